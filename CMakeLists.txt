@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(MoGAT VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MOGAT_TESTS "Build the tests" ON)
+
+include(cmake/Targets.cmake)
+
+# Each folder is a target, so the linker enforces the layers of docs/architecture.md.
+add_subdirectory(src/core)
+add_subdirectory(src/graph)
+add_subdirectory(src/model)
+
+add_subdirectory(baselines)
+
+add_subdirectory(src/cli)
+
+if(MOGAT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

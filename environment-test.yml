@@ -1,0 +1,15 @@
+# What checks MoGAT from outside. scripts/test installs it into .conda-test/.
+name: mogat-test
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pytest=9
+  - h5py=3.16
+  - numpy=2
+  - scipy=1
+  - ruff=0
+  - mypy=1
+  - clang=22.1
+  - clang-tools=22.1

@@ -1,0 +1,1 @@
+mogat_library(models SOURCES models.cpp PUBLIC mogat::model PRIVATE mogat::descriptor_baselines)

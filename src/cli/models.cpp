@@ -1,0 +1,27 @@
+#include "cli/models.hpp"
+
+#include "baselines/baselines.hpp"
+#include "core/error.hpp"
+
+namespace mogat::cli {
+
+const std::vector<ModelSpec>& models() {
+  static const std::vector<ModelSpec> all = {
+      // Networks
+
+      // Models of the whole molecule
+      mean_spec(),
+  };
+  return all;
+}
+
+const ModelSpec& find_model(std::string_view name) {
+  std::vector<std::string> names;
+  for (const auto& spec : models()) {
+    if (spec.name == name) return spec;
+    names.push_back(spec.name);
+  }
+  throw unknown_name("model", name, names);
+}
+
+}  // namespace mogat::cli

@@ -1,0 +1,1 @@
+mogat_library(core SOURCES error.cpp hyperparameters.cpp metrics.cpp targets.cpp)

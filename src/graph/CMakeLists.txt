@@ -1,0 +1,1 @@
+mogat_library(graph SOURCES molecule.cpp PUBLIC mogat::core)

@@ -1,0 +1,1 @@
+mogat_library(model SOURCES trial.cpp PUBLIC mogat::graph)

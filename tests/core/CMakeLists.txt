@@ -1,0 +1,1 @@
+mogat_test(core SOURCES core_test.cpp LINK mogat::core)
