@@ -33,6 +33,8 @@ dependencies:
   - libparquet=25.0
   - freexl=2.0
   - inja=3.5
+  # The report inlines the plotting script that this package ships
+  - plotly=6.9
   # Tests
   - gtest=1.17
   - gmock=1.17
