@@ -12,6 +12,7 @@ add_subdirectory(src/model)
 
 add_subdirectory(baselines)
 
+add_subdirectory(src/report)
 add_subdirectory(src/cli)
 
 if(MOGAT_TESTS)

@@ -1,0 +1,6 @@
+mogat_test(statistics SOURCES statistics_test.cpp LINK mogat::statistics)
+# The simulated studies take ten times longer unoptimised.
+target_compile_options(statistics_test PRIVATE -O1)
+
+add_executable(verdict_rates EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/verdict_rates.cpp)
+target_link_libraries(verdict_rates PRIVATE mogat::statistics)
