@@ -10,6 +10,10 @@ add_subdirectory(src/core)
 add_subdirectory(src/graph)
 add_subdirectory(src/model)
 
+add_subdirectory(datasets)
+add_subdirectory(src/table)
+add_subdirectory(src/chem)
+
 add_subdirectory(baselines)
 
 add_subdirectory(src/report)

@@ -1,1 +1,18 @@
 mogat_library(models SOURCES models.cpp PUBLIC mogat::model PRIVATE mogat::descriptor_baselines)
+
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+# What `mogat` and `mogat-sweep` share: flags, exit statuses and JSON output.
+mogat_library(program
+  SOURCES options.cpp program.cpp
+  PUBLIC mogat::core nlohmann_json::nlohmann_json
+  PRIVATE Boost::program_options)
+target_compile_definitions(mogat_program PRIVATE MOGAT_VERSION="${PROJECT_VERSION}")
+mogat_library(data_options SOURCES data_options.cpp PUBLIC mogat::program mogat::chem)
+
+add_executable(mogat
+  main.cpp
+  train.cpp
+)
+target_link_libraries(mogat PRIVATE mogat::data_options mogat::models)

@@ -38,8 +38,9 @@ struct Dataset {
   // One entry a usable row.
   std::vector<Molecule> molecules;
   std::vector<std::string> smiles;
-  std::vector<std::string> names;  // empty text where the table has none
-  std::vector<std::int64_t> rows;  // 0-based data row of the input
+  std::vector<std::string> names;           // empty text where the table has none
+  std::vector<std::int64_t> rows;           // 0-based data row of the input
+  std::vector<std::uint64_t> connectivity;  // equal for duplicates and stereoisomers
   Targets targets;
 
   std::vector<Problem> left_out;
@@ -54,7 +55,8 @@ struct Dataset {
 
   static void fields(auto& self, auto& archive) {
     archive(self.name, self.digest, self.split_kind, self.target_names, self.units, self.molecules,
-            self.smiles, self.names, self.rows, self.targets, self.left_out, self.splits);
+            self.smiles, self.names, self.rows, self.connectivity, self.targets, self.left_out,
+            self.splits);
   }
 };
 

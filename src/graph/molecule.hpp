@@ -9,6 +9,8 @@ namespace mogat {
 
 inline constexpr int kAtomFeatures = 39;
 inline constexpr int kBondFeatures = 10;
+inline constexpr int kDescriptors = 299;
+inline constexpr int kMorganBits = 2048;
 inline constexpr std::array<std::string_view, 15> kElements = {
     "B", "C", "N", "O", "F", "Si", "P", "S", "Cl", "As", "Se", "Br", "Te", "I", "At"};
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+// The commands of `mogat`, one file each. Each gets the arguments after its name, and returns
+// the exit status.
+namespace mogat::cli {
+
+int train(const Arguments& arguments);
+
+}  // namespace mogat::cli
