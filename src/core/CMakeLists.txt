@@ -1,1 +1,1 @@
-mogat_library(core SOURCES error.cpp hyperparameters.cpp metrics.cpp targets.cpp)
+mogat_library(core SOURCES error.cpp file.cpp hyperparameters.cpp metrics.cpp targets.cpp)

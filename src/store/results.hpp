@@ -53,6 +53,12 @@ struct Results {
 // one on every split. Null when there is none.
 const ModelResult* validation_winner(const DatasetResult& dataset);
 
+// Scores a job's predictions for the test rows of its split. Throws InputError if they do not fit.
+Tested score_on_test(FinishedJob job, Targets predicted, const Table& table);
+
+struct History;
+Results derive_results(const History& history, const std::filesystem::path& folder);
+
 // Reads the journal of a study that is running, killed or done, and changes nothing. A folder
 // without a journal is read from its results.h5. Throws InputError.
 Results read_results(const std::filesystem::path& folder);

@@ -17,6 +17,14 @@ struct ModelSpace {
   bool network = false;  // trains in epochs, so that halving can cut it short
 };
 
+// A short fit, after which only the best of a generation of trials go on.
+struct Rung {
+  int epochs = 0;
+  int promoted = 0;  // of a whole generation
+
+  bool operator==(const Rung&) const = default;
+};
+
 // Every setting that decides a result, apart from the data.
 struct Study {
   std::vector<ModelSpace> models;
@@ -24,6 +32,7 @@ struct Study {
   int epochs = 300;
   std::string sampler = "random";
   std::string pruner = "none";
+  std::vector<Rung> rungs;  // of halving, before the full fit
   std::uint64_t seed = 0;
   // The two models whose comparison was declared beforehand. The study need not hold them.
   std::vector<std::string> comparison = {"mogat", "attentivefp"};

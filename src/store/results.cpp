@@ -1,0 +1,99 @@
+#include "store/results.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/error.hpp"
+#include "core/file.hpp"
+#include "store/hdf5.hpp"
+#include "store/journal.hpp"
+
+namespace mogat::store {
+
+namespace fs = std::filesystem;
+
+bool Results::finished() const {
+  for (const auto& dataset : datasets) {
+    for (const auto& model : dataset.models) {
+      if (!std::ranges::all_of(model.splits, &SearchResult::finished)) return false;
+    }
+  }
+  return true;
+}
+
+const ModelResult* validation_winner(const DatasetResult& dataset) {
+  const ModelResult* winner = nullptr;
+  double least = std::numeric_limits<double>::infinity();
+  for (const auto& model : dataset.models) {
+    double total = 0;
+    for (const auto& split : model.splits) {
+      total += split.chosen ? split.chosen->job.outcome.valid_rmse : kAbsent;
+    }
+    if (total < least) {
+      least = total;
+      winner = &model;
+    }
+  }
+  return winner;
+}
+
+Tested score_on_test(FinishedJob job, Targets predicted, const Table& table) {
+  const auto measured = table.measured.select(table.splits.at(job.key.search.split).test);
+  if (predicted.columns != measured.columns || predicted.values.size() != measured.values.size()) {
+    throw InputError("the stored predictions do not fit the test rows of " + table.name);
+  }
+  Tested tested{.job = std::move(job), .predicted = std::move(predicted)};
+  for (std::size_t target = 0; target < measured.columns; ++target) {
+    tested.scores.push_back(score(measured.column(target), tested.predicted.column(target)));
+  }
+  return tested;
+}
+
+Results derive_results(const History& history, const fs::path& folder) {
+  Results results{.study = history.study, .runs = history.runs};
+  for (const auto* end : history.jobs()) results.jobs.push_back(end->job);
+  // A failed trial is not promoted, so halving can finish with fewer jobs than it planned.
+  const auto done = std::ssize(results.jobs);
+  results.planned_jobs = history.finished() ? done : std::max(done, history.planned_jobs);
+
+  const auto leaders = history.leaders();
+  const auto search_result = [&](const Table& table, const SearchKey& key) {
+    const auto tested = [&](const Ended& end) {
+      return score_on_test(end.job, read_predictions(folder, end.predictions).test, table);
+    };
+    SearchResult result{.finished = history.searched.contains(key)};
+    if (leaders.contains(key)) result.chosen = tested(*leaders.at(key));
+    const auto first = history.ended.find({key, 0, history.study.epochs});
+    if (first != history.ended.end() && !first->second.job.outcome.failed()) {
+      result.untuned = tested(first->second);
+    }
+    return result;
+  };
+  for (const auto& table : history.tables) {
+    auto& dataset = results.datasets.emplace_back(table);
+    for (const auto& space : history.study.models) {
+      auto& model = dataset.models.emplace_back(space.name);
+      for (int split = 0; split < std::ssize(table.splits); ++split) {
+        model.splits.push_back(search_result(table, {table.name, space.name, split}));
+      }
+    }
+  }
+  return results;
+}
+
+Results read_results(const fs::path& folder) {
+  if (!fs::exists(folder / kJournalFile) && fs::exists(folder / kResultsFile)) {
+    return read_hdf5(folder / kResultsFile);
+  }
+  return derive_results(read_history(folder), folder);
+}
+
+void write_results(const Results& results, const fs::path& folder) {
+  write_file(folder / kResultsFile, to_hdf5(results));
+}
+
+fs::path model_path(const fs::path& folder, const std::string& dataset, const std::string& model) {
+  return folder / "models" / dataset / (model + ".mogat");
+}
+
+}  // namespace mogat::store

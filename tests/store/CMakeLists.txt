@@ -1,0 +1,1 @@
+mogat_test(store SOURCES store_test.cpp LINK mogat::store)
