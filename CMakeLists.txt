@@ -9,6 +9,8 @@ include(cmake/Targets.cmake)
 add_subdirectory(src/core)
 add_subdirectory(src/graph)
 add_subdirectory(src/model)
+add_subdirectory(src/store)
+add_subdirectory(sweep)
 
 add_subdirectory(datasets)
 add_subdirectory(src/table)

@@ -1,0 +1,147 @@
+#include "sweep/cluster.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <numeric>
+#include <set>
+#include <thread>
+
+#include "sweep/mailbox.hpp"
+#include "sweep/signals.hpp"
+
+namespace mogat::sweep {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+// A rank sleeps for a share of the time since it last had news, within these bounds. So quick jobs
+// are answered quickly, and an idle rank costs next to nothing.
+constexpr double kShortestSleep = 20e-6;
+constexpr double kLongestSleep = 0.02;
+constexpr double kLongestSleepInTransit = 0.001;
+constexpr double kDismissalSeconds = 10;
+
+[[noreturn]] void quit(int status) {
+  std::cout.flush();
+  // Threads may still be training, so static objects must stay as they are.
+  std::_Exit(status);
+}
+
+}  // namespace
+
+struct Cluster::State {
+  std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  int rank = 0;
+  int ranks = 1;
+  Mailbox mailbox;
+  std::optional<Worker> worker;
+  double last_news = 0;
+  std::set<int> present;  // other ranks that have neither died nor said farewell
+  bool dismissed = false;
+};
+
+Cluster::Cluster(const std::vector<std::string>& devices, Prepare prepare)
+    : state_(std::make_unique<State>()) {
+  catch_signal(SIGUSR1);
+  // A limit on file size is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm_rank(MPI_COMM_WORLD, &state_->rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &state_->ranks);
+  if (state_->rank > 0 || ranks() <= kMostRanksWithTrainingCoordinator) {
+    state_->worker.emplace(devices, std::move(prepare));
+  }
+  if (state_->rank > 0) work();
+  for (int rank = 1; rank < ranks(); ++rank) state_->present.insert(rank);
+}
+
+Cluster::~Cluster() = default;
+
+int Cluster::ranks() const { return state_->ranks; }
+
+std::string Cluster::mpi_version() {
+  std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  return text.substr(0, text.find_first_of(std::string_view(",\n\0", 3)));
+}
+
+std::vector<int> Cluster::workers() const {
+  std::vector<int> result(state_->present.begin(), state_->present.end());
+  if (state_->worker) result.push_back(0);
+  return result;
+}
+
+void Cluster::send(int rank, const Message& message) {
+  state_->last_news = now();
+  if (message.tag == Tag::kDismissal) state_->dismissed = true;
+  if (rank == state_->rank) return state_->worker->receive(message);
+  state_->mailbox.send(rank, message);
+}
+
+std::optional<Envelope> Cluster::receive() {
+  if (state_->worker) {
+    if (auto message = state_->worker->poll()) return Envelope{0, std::move(*message)};
+  }
+  auto envelope = state_->mailbox.receive();
+  if (!envelope) return std::nullopt;
+  state_->last_news = now();
+  const auto tag = envelope->message.tag;
+  if (tag == Tag::kFarewell || tag == Tag::kDeath) state_->present.erase(envelope->rank);
+  return envelope;
+}
+
+void Cluster::wait() {
+  const double longest = state_->mailbox.in_transit() ? kLongestSleepInTransit : kLongestSleep;
+  const Seconds sleep(std::clamp((now() - state_->last_news) / 16, kShortestSleep, longest));
+  if (state_->worker) return state_->worker->wait(sleep);
+  std::this_thread::sleep_for(sleep);
+}
+
+double Cluster::now() {
+  return Seconds(std::chrono::steady_clock::now() - state_->started).count();
+}
+
+void Cluster::work() {
+  // The coordinator decides when to stop, and needs an answer to tell a signal from a crash.
+  catch_signal(SIGINT);
+  catch_signal(SIGTERM);
+  auto& worker = *state_->worker;
+  do {
+    wait();
+    while (const auto envelope = state_->mailbox.receive()) {
+      if (envelope->rank != 0) continue;
+      if (envelope->message.tag == Tag::kDeath) quit(0);
+      state_->last_news = now();
+      worker.receive(envelope->message);
+    }
+    while (const auto message = worker.poll()) send(0, *message);
+  } while (!worker.dismissed() || state_->mailbox.in_transit());
+  MPI_Finalize();
+  quit(0);
+}
+
+void Cluster::leave(int status) {
+  if (const char* path = std::getenv("MOGAT_STATUS_FILE")) std::ofstream(path) << status << '\n';
+  if (!state_->dismissed) {
+    for (const int rank : workers()) send(rank, {Tag::kDismissal});
+    for (const double end = now() + kDismissalSeconds; !state_->present.empty() && now() < end;) {
+      if (!receive()) wait();
+    }
+  }
+  while (receive()) {
+  }
+  std::cout.flush();
+  // MPI_Finalize would wait for ever for a rank that hangs.
+  if (!state_->present.empty()) MPI_Abort(MPI_COMM_WORLD, status);
+  MPI_Finalize();
+  quit(status);
+}
+
+}  // namespace mogat::sweep
