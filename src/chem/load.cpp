@@ -6,6 +6,7 @@
 
 #include "chem/split_file.hpp"
 #include "core/error.hpp"
+#include "graph/cache.hpp"
 #include "graph/splits.hpp"
 #include "table/cells.hpp"
 
@@ -46,6 +47,27 @@ void check_parts(const Dataset& dataset) {
                                    table::cite(dataset.target_names[t])));
     }
   }
+}
+
+Dataset load_cache(const DataRequest& request, bool descriptors) {
+  auto dataset = read_dataset_cache(request.dataset);
+  const auto refuse = [&](const std::string& cause) {
+    return InputError(request.dataset + " is a dataset cache " + cause + ": write it again");
+  };
+  if (!request.smiles.empty() || !request.split_file.empty() ||
+      (request.split != "random" && request.split != dataset.split_kind) ||
+      (!request.targets.empty() && request.targets != dataset.target_names)) {
+    throw refuse("whose columns and splits are fixed");
+  }
+  if (request.splits > std::ssize(dataset.splits)) {
+    throw refuse(std::format("of only {} splits", dataset.splits.size()));
+  }
+  if (descriptors && dataset.molecules.front().descriptors.empty()) {
+    throw refuse("without descriptors");
+  }
+  dataset.name = dataset_name(request.dataset);
+  dataset.splits.resize(request.splits.value_or(dataset.splits.size()));
+  return dataset;
 }
 
 }  // namespace
@@ -92,6 +114,8 @@ Dataset load_dataset(const DataRequest& request, bool descriptors, int threads) 
   if (request.splits && (*request.splits < 1 || *request.splits > kMaxSplits)) {
     throw InputError(std::format("--splits must be from 1 to {}", kMaxSplits));
   }
+
+  if (is_dataset_cache(request.dataset)) return load_cache(request, descriptors);
 
   auto records = read_records(
       request,

@@ -5,13 +5,14 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 # What `mogat` and `mogat-sweep` share: flags, exit statuses and JSON output.
 mogat_library(program
-  SOURCES options.cpp program.cpp
+  SOURCES options.cpp output.cpp program.cpp
   PUBLIC mogat::core nlohmann_json::nlohmann_json
   PRIVATE Boost::program_options)
 target_compile_definitions(mogat_program PRIVATE MOGAT_VERSION="${PROJECT_VERSION}")
 mogat_library(data_options SOURCES data_options.cpp PUBLIC mogat::program mogat::chem)
 
 add_executable(mogat
+  data_cache.cpp
   main.cpp
   train.cpp
 )

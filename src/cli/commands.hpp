@@ -7,5 +7,6 @@
 namespace mogat::cli {
 
 int train(const Arguments& arguments);
+int data_cache(const Arguments& arguments);
 
 }  // namespace mogat::cli

@@ -17,6 +17,7 @@ struct Command {
 
 const std::vector<Command> kCommands = {
     {{"train"}, "train one model and score it", train},
+    {{"data", "cache"}, "featurise and split a dataset once", data_cache},
 };
 
 void print_help(std::ostream& out) {

@@ -1,1 +1,1 @@
-mogat_library(graph SOURCES molecule.cpp splits.cpp PUBLIC mogat::core)
+mogat_library(graph SOURCES cache.cpp molecule.cpp splits.cpp PUBLIC mogat::core)

@@ -1,0 +1,30 @@
+#include "model/conformal.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <vector>
+
+namespace mogat {
+
+Calibration calibrate(std::span<const double> residuals, std::span<const std::int32_t> rows) {
+  std::vector<double> errors;
+  std::set<std::int32_t> distinct;
+  for (std::size_t i = 0; i < residuals.size(); ++i) {
+    if (std::isnan(residuals[i])) continue;
+    errors.push_back(std::abs(residuals[i]));
+    distinct.insert(rows[i]);
+  }
+  const auto n = distinct.size();
+  if (n < kFewestResiduals) return {.molecules = static_cast<int>(n)};
+  // The quantile is ceil(0.9 (n + 1)) / n. A molecule that several splits tested adds to the
+  // residuals but not to n, since its errors are nearly the same each time.
+  const auto ceiling = [](std::size_t above, std::size_t below) {
+    return (above + below - 1) / below;
+  };
+  const auto rank = ceiling(ceiling(kCoveragePercent * (n + 1), 100) * errors.size(), n);
+  std::ranges::sort(errors);
+  return {.molecules = static_cast<int>(n), .half_width = errors[rank - 1]};
+}
+
+}  // namespace mogat

@@ -1,0 +1,72 @@
+#include "model/predictor.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "model/weighted_mean.hpp"
+
+namespace mogat {
+namespace {
+
+// Moves a running mean by `share` of the way to `values`.
+void approach(std::vector<double>& mean, const std::vector<double>& values, double share) {
+  if (mean.size() != values.size()) mean.clear();
+  for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += share * (values[i] - mean[i]);
+}
+
+}  // namespace
+
+Predictor::Predictor(ModelFile file, const FindModel& find_model)
+    : file_(std::move(file)), training_(file_.training) {
+  for (auto& member : file_.members) {
+    const auto& spec = find_model(member.model);
+    needs_descriptors_ |= spec.needs_descriptors;
+    const auto targets = static_cast<int>(file_.target_names.size());
+    models_.push_back(spec.make(spec.space.configure(member.settings), targets));
+    models_.back()->load(std::exchange(member.state, {}));
+  }
+}
+
+Predictor Predictor::open(const std::filesystem::path& path, const FindModel& find_model) {
+  auto file = read_model(path);
+  try {
+    return {std::move(file), find_model};
+  } catch (const InputError& error) {
+    throw InputError(path.string() + " is damaged, or from a newer MoGAT: " + error.what());
+  }
+}
+
+Calibration Predictor::calibration(std::size_t target) const {
+  return calibrate(file_.residuals.column(target), file_.residual_rows);
+}
+
+Targets Predictor::predict(const Molecules& molecules) const {
+  if (molecules.empty()) return {.columns = file_.target_names.size()};
+  WeightedMean mean;
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    mean.add(models_[i]->predict(molecules), file_.members[i].weights);
+  }
+  return mean.result();
+}
+
+std::optional<Explanation> Predictor::explain(const Molecule& molecule, int target) const {
+  std::optional<Explanation> mean;
+  double total = 0;
+  for (std::size_t i = 0; i < models_.size(); ++i) {
+    const double weight = file_.members[i].weights[target];
+    if (weight == 0) continue;
+    const auto one = models_[i]->explain(molecule, target);
+    if (!one) return std::nullopt;
+    if (!mean) mean = one;
+    total += weight;
+    const double share = weight / total;
+    mean->predicted += share * (one->predicted - mean->predicted);
+    mean->baseline += share * (one->baseline - mean->baseline);
+    approach(mean->contributions, one->contributions, share);
+    approach(mean->attention, one->attention, share);
+    approach(mean->order_weights, one->order_weights, share);
+  }
+  return mean;
+}
+
+}  // namespace mogat
