@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/group.hpp"
 #include "core/hyperparameters.hpp"
 #include "core/targets.hpp"
 #include "graph/molecule.hpp"
@@ -24,6 +25,9 @@ struct FitOptions {
   int epochs = 300;  // at most. With the same seed, a shorter fit is the start of a longer one.
   // Called after each epoch (from 1) with its selection_loss. It may throw to abandon the fit.
   std::function<void(int epoch, double valid_loss)> on_epoch;
+  // For networks alone. A fitted model always predicts on the processor.
+  std::string device = "cpu";  // or "cuda:N"
+  Group* group = nullptr;      // the ranks that share each batch, all with the same options
 };
 
 // Forward FLOPs are a mean over molecules, two for each multiply-add. They are absent where they
