@@ -4,9 +4,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
-#include <fstream>
 #include <iostream>
-#include <numeric>
 #include <set>
 #include <thread>
 
@@ -128,7 +126,6 @@ void Cluster::work() {
 }
 
 void Cluster::leave(int status) {
-  if (const char* path = std::getenv("MOGAT_STATUS_FILE")) std::ofstream(path) << status << '\n';
   if (!state_->dismissed) {
     for (const int rank : workers()) send(rank, {Tag::kDismissal});
     for (const double end = now() + kDismissalSeconds; !state_->present.empty() && now() < end;) {

@@ -32,8 +32,7 @@ class Cluster : public Link {
   void wait() override;
   double now() override;
 
-  // Ends every rank, without waiting for the jobs that they run. The status also goes to the file
-  // that MOGAT_STATUS_FILE names, since a fault-tolerant mpirun does not pass it on.
+  // Ends every rank, without waiting for the jobs that they run.
   [[noreturn]] void leave(int status);
 
  private:

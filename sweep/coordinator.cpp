@@ -21,12 +21,6 @@ constexpr double kSyncSeconds = 0.02;
 constexpr double kGraceAfterSigterm = 0.25;
 constexpr double kGrace = 10;
 
-std::map<std::string, int> split_counts(const std::vector<store::Table>& tables) {
-  std::map<std::string, int> counts;
-  for (const auto& table : tables) counts[table.name] = static_cast<int>(table.splits.size());
-  return counts;
-}
-
 store::Began beginning(const Sweep& sweep, const store::History& history) {
   store::Began began{.study = sweep.study,
                      .run = sweep.run,
@@ -48,16 +42,16 @@ class Coordinator {
         journal_(journal),
         link_(link),
         log_(log),
-        schedule_(sweep.study, split_counts(sweep.tables), journal.history().ended, sweep.estimate),
+        schedule_(sweep.study, sweep.tables, journal.history().ended, sweep.estimate),
         roster_(link.workers()),
         progress_(journal.history()),
         last_round_(link.now()) {
     for (const int rank : link.workers()) present_.insert(rank);
   }
 
-  std::optional<std::string> run() {
+  std::optional<Stop> run() {
     note_decisions();
-    std::optional<std::string> reason;
+    std::optional<Stop> reason;
     while (true) {
       const bool news = read_messages();
       keep_watch();
@@ -69,17 +63,20 @@ class Coordinator {
       if (!news) link_.wait();
     }
     commit();
-    dismiss();
-    log_ << progress_.line(0, 0) << '\n';
+    if (dismiss()) reason = Stop{"a worker died, and mpirun ended the others", /*passing=*/true};
+    log_ << progress_.line({}, 0) << '\n';
     return schedule_.done() ? std::nullopt : reason;
   }
 
  private:
-  std::optional<std::string> reason_to_stop() {
-    if (caught_signal() == SIGUSR1) return "warned of the time limit";
-    if (caught_signal() != 0) return "interrupted";
-    if (link_.now() >= sweep_.max_seconds) return "reached --max-time";
-    if (roster_.empty()) return "no worker is left";
+  std::optional<Stop> reason_to_stop() {
+    if (caught_signal() == SIGUSR1) {
+      if (!finished_any_) return Stop{"the time limit came before any job had ended"};
+      return Stop{"the time limit is near", /*passing=*/true};
+    }
+    if (caught_signal() != 0) return Stop{"interrupted"};
+    if (link_.now() >= sweep_.max_seconds) return Stop{"--max-time was reached"};
+    if (roster_.empty()) return Stop{"no worker is left", /*passing=*/true};
     return std::nullopt;
   }
 
@@ -109,6 +106,7 @@ class Coordinator {
 
   void finish(Job job, const Result& result) {
     if (isolated_ == job.key) isolated_.reset();
+    finished_any_ = true;
     if (result.outcome.failed()) {
       log_ << describe(job.key) << " failed: " << result.outcome.failure << '\n';
     }
@@ -165,9 +163,10 @@ class Coordinator {
 
   // For a job that has been lost before.
   void suspect(Job job) {
-    const auto& [count, last] = journal_.history().losses.at(job.key);
-    if (count < kMostLosses || !last.alone) return suspects_.push_back(std::move(job));
-    const auto failure = "lost its worker " + std::to_string(count) + " times; last, " + last.cause;
+    const auto& losses = journal_.history().losses.at(job.key);
+    if (losses.alone < kMostLosses) return suspects_.push_back(std::move(job));
+    const auto failure =
+        "lost its worker " + std::to_string(kMostLosses) + " times; last, " + losses.last_cause;
     finish(std::move(job), {.outcome = {.failure = failure, .rank = -1}});
   }
 
@@ -176,9 +175,9 @@ class Coordinator {
       const auto slot = roster_.free_slot();
       if (!slot) return;
       if (!suspects_.empty()) {
-        // Lost too often, but always in company: only a run by itself can clear or convict it.
+        // Lost too often in company: only a run by itself can clear or convict it.
         const auto& key = suspects_.front().key;
-        const bool isolate = journal_.history().losses.at(key).count >= kMostLosses;
+        const bool isolate = journal_.history().losses.at(key).in_company >= kMostLosses;
         const bool spare = slot->rank != 0 || roster_.only_rank_zero();
         if (isolate && (roster_.running() > 0 || !spare)) return;
         if (spare) {
@@ -227,8 +226,8 @@ class Coordinator {
   }
 
   // An mpirun that does not tolerate faults answers a rank's death as it does Ctrl-C, with SIGTERM
-  // to all. The rank that fails to say farewell tells the two apart.
-  void dismiss() {
+  // to all. The rank that fails to say farewell tells the two apart. Returns whether one did.
+  bool dismiss() {
     const bool terminated = caught_signal() == SIGTERM;
     const double grace = terminated ? kGraceAfterSigterm : std::min(kGrace, sweep_.timeout_seconds);
     for (const int rank : present_) link_.send(rank, {Tag::kDismissal});
@@ -239,6 +238,7 @@ class Coordinator {
       for (const int rank : present_) bury(rank);
     }
     if (journal_.uncommitted()) commit();
+    return terminated && !present_.empty();
   }
 
   const Sweep& sweep_;
@@ -253,6 +253,7 @@ class Coordinator {
   std::set<std::pair<int, std::string>> supplied_;  // rank and dataset
   std::deque<Job> suspects_;
   std::optional<JobKey> isolated_;
+  bool finished_any_ = false;
 
   double last_round_;
   double watched_ = 0;
@@ -282,15 +283,15 @@ void check_resumable(const Sweep& sweep, const store::History& history) {
                    history.runs.back().command);
 }
 
-std::optional<std::string> coordinate(const Sweep& sweep, store::Journal& journal, Link& link,
-                                      std::ostream& log) {
+std::optional<Stop> coordinate(const Sweep& sweep, store::Journal& journal, Link& link,
+                               std::ostream& log) {
   check_resumable(sweep, journal.history());
-  std::optional<std::string> reason;
+  std::optional<Stop> reason;
   try {
     journal.begin(beginning(sweep, journal.history()));
     reason = Coordinator(sweep, journal, link, log).run();
   } catch (const StorageError& error) {
-    reason = error.what();
+    reason = Stop{error.what()};
   }
   journal.close();
   return reason;

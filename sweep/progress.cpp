@@ -24,8 +24,10 @@ Progress::Progress(const store::History& history) : planned_(history.planned_job
 void Progress::record(const store::FinishedJob& job, double work) {
   count(job);
   if (job.outcome.failed()) return;
-  work_ += work;
-  seconds_ += job.outcome.seconds;
+  for (auto* pace : {&overall_, &paces_[{job.key.search.dataset, job.key.search.model}]}) {
+    pace->work += work;
+    pace->seconds += job.outcome.seconds;
+  }
 }
 
 void Progress::count(const store::FinishedJob& job) {
@@ -39,7 +41,7 @@ void Progress::count(const store::FinishedJob& job) {
   if (entry.valid_rmse < best.valid_rmse) best = entry;
 }
 
-std::string Progress::line(double work_left, std::size_t slots) const {
+std::string Progress::line(const std::map<Group, double>& work_left, std::size_t slots) const {
   auto text = std::format("{}/{} jobs", done_, std::max(done_, planned_));
   if (failed_ > 0) text += std::format(", {} failed", failed_);
   const char* separator = " | best validation RMSE: ";
@@ -47,10 +49,13 @@ std::string Progress::line(double work_left, std::size_t slots) const {
     text += std::format("{}{} {:.4g} ({})", separator, dataset, best.valid_rmse, best.model);
     separator = ", ";
   }
-  if (work_ > 0 && work_left > 0 && slots > 0) {
-    text += " | about " + format_duration(work_left * seconds_ / work_ / slots) + " left";
+  if (overall_.work == 0 || work_left.empty() || slots == 0) return text;
+  double seconds = 0;
+  for (const auto& [group, work] : work_left) {
+    const auto& pace = paces_.contains(group) ? paces_.at(group) : overall_;
+    seconds += work * pace.seconds / pace.work;
   }
-  return text;
+  return text + " | about " + format_duration(seconds / slots) + " left";
 }
 
 }  // namespace mogat::sweep

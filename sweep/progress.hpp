@@ -5,6 +5,7 @@
 #include <string>
 
 #include "store/history.hpp"
+#include "sweep/schedule.hpp"
 
 namespace mogat::sweep {
 
@@ -21,7 +22,7 @@ class Progress {
 
   // `work` is the job's, in the unit of the schedule's estimate.
   void record(const store::FinishedJob& job, double work);
-  std::string line(double work_left, std::size_t slots) const;
+  std::string line(const std::map<Group, double>& work_left, std::size_t slots) const;
 
  private:
   struct Best {
@@ -29,13 +30,18 @@ class Progress {
     std::string model;
   };
 
+  struct Pace {
+    double work = 0;
+    double seconds = 0;
+  };
+
   void count(const store::FinishedJob& job);
 
   std::int64_t planned_;
   std::int64_t done_ = 0;
   std::int64_t failed_ = 0;
-  double work_ = 0;
-  double seconds_ = 0;
+  std::map<Group, Pace> paces_;
+  Pace overall_;                      // for a group with no job done yet
   std::map<std::string, Best> best_;  // by dataset
 };
 

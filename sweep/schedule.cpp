@@ -4,13 +4,13 @@
 
 namespace mogat::sweep {
 
-Schedule::Schedule(const store::Study& study, const std::map<std::string, int>& splits,
+Schedule::Schedule(const store::Study& study, const std::vector<store::Table>& tables,
                    const EndedJobs& ended, Estimate estimate)
     : trials_(study.trials), estimate_(std::move(estimate)) {
-  for (const auto& [dataset, count] : splits) {
+  for (const auto& table : tables) {
     for (const auto& model : study.models) {
-      for (int split = 0; split < count; ++split) {
-        const SearchKey key{dataset, model.name, split};
+      for (int split = 0; split < std::ssize(table.splits); ++split) {
+        const SearchKey key{table.name, model.name, split};
         Entry entry{Search(study, model, key, ended), estimate_(key, model.space.configure())};
         ++unfinished_;
         advance(key, searches_.emplace(key, std::move(entry)).first->second);
@@ -28,17 +28,17 @@ std::optional<Job> Schedule::next() {
 }
 
 void Schedule::record(const Job& job, const store::Outcome& outcome) {
-  released_work_ -= work(job);
   auto& entry = searches_.at(job.key.search);
+  entry.released_work -= work(job);
   entry.search.record(job.key, outcome);
   advance(job.key.search, entry);
 }
 
 void Schedule::advance(const SearchKey& key, Entry& entry) {
-  auto& [search, default_epoch] = entry;
+  auto& [search, default_epoch, released_work] = entry;
   for (auto& job : search.release()) {
     const double own = work(job);
-    released_work_ += own;
+    released_work += own;
     const double priority = own + default_epoch * search.epochs_after(job.key);
     heap_.push_back({priority, std::move(job)});
     std::ranges::push_heap(heap_, std::less());
@@ -54,12 +54,14 @@ double Schedule::work(const Job& job) const {
   return estimate_(job.key.search, job.config) * job.key.max_epochs;
 }
 
-double Schedule::work_left() const {
-  double total = released_work_;
+std::map<Group, double> Schedule::work_left() const {
+  std::map<Group, double> left;
   for (const auto& [key, entry] : searches_) {
-    if (!entry.search.finished()) total += entry.default_epoch * entry.search.unreleased_epochs();
+    if (entry.search.finished()) continue;
+    left[{key.dataset, key.model}] +=
+        entry.released_work + entry.default_epoch * entry.search.unreleased_epochs();
   }
-  return std::max(total, 0.0);
+  return left;
 }
 
 }  // namespace mogat::sweep

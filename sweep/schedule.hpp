@@ -14,11 +14,14 @@ namespace mogat::sweep {
 // The work of one epoch, in any unit that is the same for all searches. It only orders the jobs.
 using Estimate = std::function<double(const SearchKey& search, const Config& config)>;
 
+// A dataset and a model.
+using Group = std::pair<std::string, std::string>;
+
 // Every search of a study, and one queue of their ready jobs. It knows nothing of workers or disks.
 class Schedule {
  public:
-  // `study` and `ended` must outlive it. `splits` has the number of splits of each dataset.
-  Schedule(const store::Study& study, const std::map<std::string, int>& splits,
+  // `study` and `ended` must outlive it.
+  Schedule(const store::Study& study, const std::vector<store::Table>& tables,
            const EndedJobs& ended, Estimate estimate);
 
   // The ready job that heads the longest chain of work.
@@ -33,12 +36,13 @@ class Schedule {
 
   // In the unit of the estimate, if no fit stops early.
   double work(const Job& job) const;
-  double work_left() const;
+  std::map<Group, double> work_left() const;
 
  private:
   struct Entry {
     Search search;
     double default_epoch;  // stands for the work of trials that are not yet known
+    double released_work = 0;
   };
   struct Queued {
     double priority;
@@ -56,7 +60,6 @@ class Schedule {
   std::map<SearchKey, Entry> searches_;
   std::vector<Queued> heap_;
   std::size_t unfinished_ = 0;
-  double released_work_ = 0;
   std::vector<store::Searched> finished_;
   std::vector<JobKey> beaten_;
 };

@@ -14,6 +14,10 @@ mogat_library(data_options SOURCES data_options.cpp PUBLIC mogat::program mogat:
 add_executable(mogat
   data_cache.cpp
   main.cpp
+  status.cpp
   train.cpp
 )
 target_link_libraries(mogat PRIVATE mogat::data_options mogat::models)
+target_link_libraries(mogat PRIVATE mogat::sweep)
+
+add_subdirectory(sweep)

@@ -6,6 +6,7 @@
 // the exit status.
 namespace mogat::cli {
 
+int status(const Arguments& arguments);
 int train(const Arguments& arguments);
 int data_cache(const Arguments& arguments);
 

@@ -17,6 +17,7 @@ struct Command {
 
 const std::vector<Command> kCommands = {
     {{"train"}, "train one model and score it", train},
+    {{"status"}, "show how a sweep is getting on", status},
     {{"data", "cache"}, "featurise and split a dataset once", data_cache},
 };
 

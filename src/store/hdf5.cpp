@@ -241,6 +241,8 @@ std::string to_hdf5(const Results& results) {
   return image;
 }
 
+std::string hdf5_version() { return H5_VERS_STR; }
+
 Results read_hdf5(const std::filesystem::path& path) {
   const HighFive::SilenceHDF5 silence;
   try {

@@ -11,6 +11,8 @@ namespace mogat::store {
 // disk.
 std::string to_hdf5(const Results& results);
 
+std::string hdf5_version();
+
 // Throws InputError.
 Results read_hdf5(const std::filesystem::path& path);
 

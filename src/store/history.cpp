@@ -40,7 +40,8 @@ void History::apply(Event event) {
   } else if (const auto* lost = std::get_if<Lost>(&event)) {
     running.erase(lost->job);
     auto& record = losses[lost->job];
-    record = {.count = record.count + 1, .last = *lost};
+    ++(lost->alone ? record.alone : record.in_company);
+    record.last_cause = lost->cause;
   } else if (auto* end = std::get_if<Ended>(&event)) {
     auto key = end->job.key;
     running.erase(key);

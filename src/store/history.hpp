@@ -15,8 +15,9 @@ inline constexpr const char* kPredictionsFile = "predictions.bin";
 inline constexpr const char* kResultsFile = "results.h5";
 
 struct Losses {
-  int count = 0;
-  Lost last;
+  int alone = 0;  // times when no other job can have been the cause
+  int in_company = 0;
+  std::string last_cause;
 };
 
 // The state that a journal's events add up to.

@@ -155,8 +155,8 @@ TEST_F(Store, ARunningJobIsBlamedForAKillButNotForAStop) {
     if (!killed) journal.close();
   }
   const auto losses = read_history(folder).losses.at(key(0));
-  EXPECT_EQ(losses.count, 2);
-  EXPECT_TRUE(losses.last.alone);
+  EXPECT_EQ(losses.alone, 2);
+  EXPECT_EQ(losses.in_company, 0);
 }
 
 TEST_F(Store, AFileThatIsNotHdf5IsRefusedByName) {
