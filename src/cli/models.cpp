@@ -10,6 +10,8 @@ const std::vector<ModelSpec>& models() {
       // Networks
 
       // Models of the whole molecule
+      trees_spec(),
+      svm_spec(),
       mean_spec(),
   };
   return all;
