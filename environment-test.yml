@@ -9,6 +9,9 @@ dependencies:
   - h5py=3.16
   - numpy=2
   - scipy=1
+  - openpyxl=3.1
+  - pyarrow-core=25.0
+  - libparquet=25.0
   - ruff=0
   - mypy=1
   - clang=22.1

@@ -24,6 +24,7 @@ dependencies:
   # Sweeps and commands
   - openmpi=5.0
   - libboost-devel=1.86
+  - libjemalloc=5.3
   # Formats
   - hdf5=2.1=nompi*
   - highfive=3.3
@@ -31,7 +32,9 @@ dependencies:
   - tomlplusplus=3.3
   - libarrow=25.0=*cpu
   - libparquet=25.0
-  - freexl=2.0
+  - minizip=4.2
+  - expat=2.8
+  - zlib=1.3
   - inja=3.5
   # The report inlines the plotting script that this package ships
   - plotly=6.9

@@ -2,11 +2,14 @@
 find_library(CAIRO_LIBRARY cairo REQUIRED)
 add_library(Cairo::Cairo UNKNOWN IMPORTED GLOBAL)
 set_target_properties(Cairo::Cairo PROPERTIES IMPORTED_LOCATION ${CAIRO_LIBRARY})
-set(CMAKE_POLICY_DEFAULT_CMP0167 NEW)  # its Boost is found through Boost's own package
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 NEW)  # its Boost is found through Boost's own package
+endif()
 find_package(RDKit CONFIG REQUIRED)
 
 mogat_library(chem
-  SOURCES descriptors.cpp features.cpp load.cpp records.cpp smiles.cpp split_file.cpp
-  PUBLIC mogat::graph mogat::table
-  PRIVATE mogat::datasets RDKit::ChemTransforms RDKit::Descriptors RDKit::Fingerprints
+  SOURCES descriptors.cpp features.cpp load.cpp records.cpp sdf_rows.cpp smiles.cpp source.cpp
+          split_file.cpp
+  PUBLIC mogat::datasets mogat::graph mogat::table
+  PRIVATE RDKit::ChemTransforms RDKit::Descriptors RDKit::FileParsers RDKit::Fingerprints
           RDKit::PartialCharges RDKit::SmilesParse)

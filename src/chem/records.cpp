@@ -3,26 +3,17 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <filesystem>
 #include <format>
 
 #include "chem/features.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
-#include "datasets/built_in.hpp"
 #include "table/cells.hpp"
 #include "table/layout.hpp"
 
 namespace mogat::chem {
 namespace {
-
-const BuiltInDataset* find_built_in(const std::string& name) {
-  for (const auto& dataset : built_in_datasets()) {
-    if (dataset.name == table::lower(name)) return &dataset;
-  }
-  return nullptr;
-}
 
 struct Record {
   std::string problem;
@@ -37,7 +28,10 @@ class RecordReader {
  public:
   RecordReader(const table::Table& table, const DataRequest& request, const Extras& extras)
       : molecules(table::molecule_column(table, request.smiles, is_smiles)),
-        targets(table::target_columns(table, request.targets, molecules)),
+        targets(extras.target_optional && request.targets.empty() &&
+                        table::numeric_columns(table, molecules).empty()
+                    ? std::vector<std::size_t>()
+                    : table::target_columns(table, request.targets, molecules)),
         table_(table),
         extras_(extras),
         styles_(targets.size()) {
@@ -93,33 +87,11 @@ std::string digest(const Records& records) {
 
 }  // namespace
 
-std::string dataset_name(const std::string& source) {
-  if (const auto* built_in = find_built_in(source)) return std::string(built_in->name);
-  if (source == "-") return "stdin";
-  std::filesystem::path path(source);
-  if (table::lower(path.extension().string()) == ".gz") path = path.stem();
-  return path.stem().string();
-}
-
-table::Table open_molecule_table(const std::string& source) {
-  if (const auto* built_in = find_built_in(source)) {
-    table::Lines lines(source, std::string(built_in->csv));
-    return {source, table::delimited_rows(std::move(lines), is_smiles), is_smiles};
-  }
-  if (source != "-" && !std::filesystem::exists(source)) {
-    std::vector<std::string> names;
-    for (const auto& dataset : built_in_datasets()) names.emplace_back(dataset.name);
-    throw InputError(
-        std::format("\"{}\" is neither a file nor a built-in dataset ({})", source, join(names)));
-  }
-  return {source, table::delimited_rows(table::Lines(source), is_smiles), is_smiles};
-}
-
 Records read_records(const DataRequest& asked, const Extras& extras) {
   auto request = asked;
   const auto* built_in = find_built_in(request.dataset);
   if (built_in && request.targets.empty()) request.targets = {std::string(built_in->target)};
-  auto table = open_molecule_table(request.dataset);
+  auto table = open_molecule_table(request.dataset, extras.threads);
   table.read_all();
   if (table.rows().empty()) throw InputError(table.name() + " has no data rows");
   const RecordReader reader(table, request, extras);
@@ -130,6 +102,7 @@ Records read_records(const DataRequest& asked, const Extras& extras) {
                   .smiles_column = table.columns()[reader.molecules],
                   .data_rows = std::ssize(table.rows())};
   auto& dataset = records.dataset;
+  records.columns = table.columns();
   dataset.targets.columns = reader.targets.size();
   for (const auto column : reader.targets) {
     const auto& name = dataset.target_names.emplace_back(table.columns()[column]);
@@ -144,7 +117,8 @@ Records read_records(const DataRequest& asked, const Extras& extras) {
     const auto& row = table.rows()[i];
     if (!record.problem.empty()) {
       records.bad_rows.push_back(dataset.left_out.emplace_back(row.line, record.problem));
-    } else if (std::ranges::all_of(record.values, [](double value) { return std::isnan(value); })) {
+    } else if (!record.values.empty() &&
+               std::ranges::all_of(record.values, [](double value) { return std::isnan(value); })) {
       dataset.left_out.emplace_back(row.line, "the target is empty");
     } else {
       dataset.molecules.push_back(std::move(record.molecule));

@@ -5,21 +5,16 @@
 
 #include "chem/request.hpp"
 #include "chem/smiles.hpp"
+#include "chem/source.hpp"
 #include "graph/dataset.hpp"
-#include "table/table.hpp"
 
 namespace mogat::chem {
-
-// A built-in name, or a file's stem.
-std::string dataset_name(const std::string& source);
-
-// A built-in dataset, a file of any format, or "-" for standard input.
-table::Table open_molecule_table(const std::string& source);
 
 // What is computed for each molecule beside its graph.
 struct Extras {
   bool descriptors = false;
   bool scaffolds = false;
+  bool target_optional = false;  // a table without numbers then gives a dataset of no targets
   int threads = 1;
 };
 
@@ -27,6 +22,7 @@ struct Extras {
 struct Records {
   Dataset dataset;  // the usable rows, without splits; `left_out` has all the others
   std::string source;
+  std::vector<std::string> columns;
   std::string smiles_column;
   std::int64_t data_rows = 0;
   std::vector<Problem> bad_rows;  // `left_out`, less the rows that only lack a value

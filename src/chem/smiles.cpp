@@ -1,6 +1,8 @@
 #include "chem/smiles.hpp"
 
 #include <GraphMol/ChemTransforms/ChemTransforms.h>
+#include <GraphMol/Chirality.h>
+#include <GraphMol/FileParsers/FileParsers.h>
 #include <GraphMol/MolOps.h>
 #include <GraphMol/RWMol.h>
 #include <GraphMol/SmilesParse/SmilesParse.h>
@@ -18,6 +20,10 @@ namespace mogat::chem {
 namespace {
 
 constexpr std::size_t kMaxSmilesLength = 50'000;
+
+// Features, and so saved models, must not follow RDKit's default or the user's environment.
+[[maybe_unused]] const bool kStereoIsPinned =
+    (RDKit::Chirality::setUseLegacyStereoPerception(true), true);
 
 // Null for bad syntax.
 std::unique_ptr<RDKit::RWMol> parse_syntax(std::string_view text) {
@@ -117,6 +123,19 @@ Structure parse_smiles(std::string_view smiles) {
         " is not a molecule: an aromatic ring has no Kekule form (is an [nH] written n?)");
   } catch (const std::exception& error) {
     throw InputError(table::cite(smiles) + " is not a molecule: " + error.what());
+  }
+}
+
+std::string mol_block_to_smiles(const std::string& block) {
+  try {
+    const auto mol = RDKit::v2::FileParsers::MolFromMolBlock(
+        block, {.sanitize = false, .removeHs = false, .strictParsing = false});
+    if (!mol || mol->getNumAtoms() == 0) throw InputError("it has no atoms");
+    check_size(*mol);
+    standardise(*mol);
+    return RDKit::MolToSmiles(*mol);
+  } catch (const std::exception& error) {
+    throw InputError("the structure is not a molecule: " + table::cite(error.what()));
   }
 }
 

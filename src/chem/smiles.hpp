@@ -20,6 +20,8 @@ using Structure = std::shared_ptr<const RDKit::ROMol>;
 
 // Throws InputError: "C1CC" is not a molecule: ring 1 is never closed
 Structure parse_smiles(std::string_view smiles);
+// Of an MDL molfile, V2000 or V3000. Throws InputError.
+std::string mol_block_to_smiles(const std::string& block);
 // A quick look at the syntax alone.
 bool is_smiles(std::string_view text);
 

@@ -1,6 +1,5 @@
 #include "table/csv.hpp"
 
-#include <charconv>
 #include <string_view>
 
 #include "table/cells.hpp"
@@ -13,10 +12,7 @@ bool is_formula(std::string_view cell) {
   if (cell.empty() || std::string_view("=+-@").find(cell.front()) == std::string_view::npos) {
     return false;
   }
-  if (cell.front() == '=' || cell.front() == '@') return true;
-  double value = 0;
-  const char* end = cell.data() + cell.size();
-  return std::from_chars(cell.data() + 1, end, value).ptr != end;
+  return cell.front() == '=' || cell.front() == '@' || (cell.size() > 1 && !looks_numeric(cell));
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ bool is_numeric(const Table& table, std::size_t column) {
 
 bool is_row_number(const Table& table, std::size_t column) {
   return is_any(table.columns()[column],
-                {"", "unnamed: 0", "index", "id", "#", "no", "no.", "row"}) &&
+                {"", "unnamed: 0", "index", "id", "name", "#", "no", "no.", "row"}) &&
          share(
              table.rows(), column,
              [](std::string_view cell) {
@@ -151,6 +151,7 @@ std::vector<std::string> take_header(std::deque<Row>& rows, const IsKey& is_key)
 std::size_t molecule_column(const Table& table, const std::string& asked,
                             const IsKey& is_molecule) {
   if (!asked.empty()) return table.column(asked);
+  if (const auto fixed = table.key_column()) return *fixed;
   const auto named = [&](std::size_t column) { return names_molecules(table.columns()[column]); };
   auto found = columns_where(table, [&](std::size_t column) {
     return share(table.rows(), column, is_molecule, 100) > (named(column) ? 0 : 0.5);
@@ -174,6 +175,12 @@ std::size_t molecule_column(const Table& table, const std::string& asked,
                                table.name(), found.size(), list(table, found)));
 }
 
+std::vector<std::size_t> numeric_columns(const Table& table, std::size_t molecules) {
+  return columns_where(table, [&](std::size_t column) {
+    return column != molecules && is_numeric(table, column) && !is_row_number(table, column);
+  });
+}
+
 std::vector<std::size_t> target_columns(const Table& table, const std::vector<std::string>& asked,
                                         std::size_t molecules) {
   std::vector<std::size_t> found;
@@ -186,9 +193,7 @@ std::vector<std::size_t> target_columns(const Table& table, const std::vector<st
   }
   if (!found.empty()) return found;
 
-  found = columns_where(table, [&](std::size_t column) {
-    return column != molecules && is_numeric(table, column) && !is_row_number(table, column);
-  });
+  found = numeric_columns(table, molecules);
   if (found.size() == 1) return found;
   if (found.empty()) {
     throw InputError(std::format("{} has no numeric column among {}: name the target with --target",

@@ -19,6 +19,8 @@ std::size_t molecule_column(const Table& table, const std::string& asked, const 
 std::vector<std::size_t> target_columns(const Table& table, const std::vector<std::string>& asked,
                                         std::size_t molecules);
 
+// The columns that could be a target.
+std::vector<std::size_t> numeric_columns(const Table& table, std::size_t molecules);
 // The column that names the molecules, if there is one.
 std::optional<std::size_t> name_column(const Table& table, std::size_t molecules);
 

@@ -39,6 +39,22 @@ bool Lines::fill() {
 }
 
 bool Lines::next(std::string& line) {
+  if (ahead_.empty()) return read(line);
+  line = std::move(ahead_.front());
+  ahead_.pop_front();
+  return true;
+}
+
+const std::deque<std::string>& Lines::ahead(std::size_t count) {
+  std::size_t bytes = 0;
+  for (std::string line; ahead_.size() < count && bytes < 64 * kMaxLineBytes && read(line);) {
+    bytes += line.size();
+    ahead_.push_back(line);
+  }
+  return ahead_;
+}
+
+bool Lines::read(std::string& line) {
   line.clear();
   if (!fill()) return false;
   ++number_;

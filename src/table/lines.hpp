@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -21,13 +22,17 @@ class Lines {
 
   // Throws InputError for a line that is too long, or is not text.
   bool next(std::string& line);
-  std::int64_t number() const { return number_; }  // of the last line read, from 1
+  // The lines to come: at least `count`, unless the text ends or they would fill 64 MiB.
+  const std::deque<std::string>& ahead(std::size_t count);
+  // Of the last line that `next` gave, from 1.
+  std::int64_t number() const { return number_ - std::ssize(ahead_); }
   const std::string& name() const { return name_; }
   // The share of the file read so far; absent for a pipe.
   std::optional<double> progress() const;
 
  private:
   bool fill();
+  bool read(std::string& line);
 
   std::string name_;
   std::shared_ptr<gzFile_s> file_;
@@ -35,6 +40,7 @@ class Lines {
   std::string buffer_;
   std::size_t position_ = 0;
   std::int64_t number_ = 0;
+  std::deque<std::string> ahead_;
 };
 
 }  // namespace mogat::table

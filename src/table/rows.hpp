@@ -30,6 +30,8 @@ class Rows {
   virtual bool next(Row& row) = 0;
   // For a format that names its columns apart from its rows.
   virtual std::optional<std::vector<std::string>> columns() const { return std::nullopt; }
+  // For a format that has a place for its keys, as SDF has for structures.
+  virtual std::optional<std::size_t> key_column() const { return std::nullopt; }
   // The share read so far, where it is known.
   virtual std::optional<double> progress() const { return std::nullopt; }
 };
@@ -38,9 +40,13 @@ class Rows {
 // the first data row are those that yield such cells.
 using IsKey = std::function<bool(std::string_view cell)>;
 
-// Separated by tabs, commas, semicolons or bars.
+// Separated by tabs, commas, semicolons or bars; failing those, read as a SMILES file.
 std::unique_ptr<Rows> delimited_rows(Lines lines, const IsKey& is_key);
 // A SMILES file: the structure, white space, and then a name or more columns.
-std::unique_ptr<Rows> smi_rows(Lines lines);
+std::unique_ptr<Rows> smi_rows(Lines lines, const IsKey& is_key);
+std::unique_ptr<Rows> parquet_rows(const std::filesystem::path& path);
+// The named sheet of an .xlsx workbook or, with no name, the one that holds keys.
+std::unique_ptr<Rows> workbook_rows(const std::filesystem::path& path, const std::string& sheet,
+                                    const IsKey& is_key);
 
 }  // namespace mogat::table

@@ -28,6 +28,7 @@ class Table {
   const std::deque<Row>& rows() const { return rows_; }
   void read_all();
   bool next(Row& row);
+  std::optional<std::size_t> key_column() const { return source_->key_column(); }
   std::optional<double> progress() const { return source_->progress(); }
 
  private:
