@@ -16,10 +16,6 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-// A rank sleeps for a share of the time since it last had news, within these bounds. So quick jobs
-// are answered quickly, and an idle rank costs next to nothing.
-constexpr double kShortestSleep = 20e-6;
-constexpr double kLongestSleep = 0.02;
 constexpr double kLongestSleepInTransit = 0.001;
 constexpr double kDismissalSeconds = 10;
 
@@ -96,8 +92,8 @@ std::optional<Envelope> Cluster::receive() {
 }
 
 void Cluster::wait() {
-  const double longest = state_->mailbox.in_transit() ? kLongestSleepInTransit : kLongestSleep;
-  const Seconds sleep(std::clamp((now() - state_->last_news) / 16, kShortestSleep, longest));
+  Seconds sleep(sleep_after(now() - state_->last_news));
+  if (state_->mailbox.in_transit()) sleep = std::min(sleep, Seconds(kLongestSleepInTransit));
   if (state_->worker) return state_->worker->wait(sleep);
   std::this_thread::sleep_for(sleep);
 }

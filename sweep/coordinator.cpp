@@ -208,8 +208,7 @@ class Coordinator {
     link_.send(slot.rank, Message::of(Assignment{.slot = slot.slot,
                                                  .job = job.key,
                                                  .config = job.config.assignments(),
-                                                 .seed = derive_seed(sweep_.study.seed, "fit",
-                                                                     search.split, job.key.trial),
+                                                 .seed = fit_seed(sweep_.study.seed, job.key),
                                                  .bar = schedule_.search(search).bar(job.key),
                                                  .pulse_seconds = sweep_.timeout_seconds / 5}));
     roster_.assign(slot, std::move(job), watched_);

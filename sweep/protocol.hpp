@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -98,6 +99,12 @@ struct Envelope {
   int rank;
   Message message;
 };
+
+// How long a rank sleeps between looks for a message. Quick jobs are answered quickly, and an idle
+// rank costs next to nothing.
+inline double sleep_after(double seconds_without_news) {
+  return std::clamp(seconds_without_news / 16, 20e-6, 0.02);
+}
 
 // The coordinator's view of the world: MPI, or a simulation. No call waits for a worker.
 class Link {

@@ -21,6 +21,11 @@ struct Job {
   Config config;
 };
 
+// It leaves out the epochs, so that a promoted trial goes on as its short fit began.
+inline std::uint64_t fit_seed(std::uint64_t study_seed, const JobKey& job) {
+  return derive_seed(study_seed, "fit", job.search.split, job.trial);
+}
+
 // The tuning of one model on one split: which jobs come next, given validation losses alone.
 // Jobs that `ended` holds are never released; their outcomes are taken from it.
 class Search {

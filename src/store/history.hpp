@@ -13,6 +13,7 @@ namespace mogat::store {
 inline constexpr const char* kJournalFile = "journal.jsonl";
 inline constexpr const char* kPredictionsFile = "predictions.bin";
 inline constexpr const char* kResultsFile = "results.h5";
+inline constexpr const char* kModelsFolder = "models";
 
 struct Losses {
   int alone = 0;  // times when no other job can have been the cause

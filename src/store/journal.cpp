@@ -25,8 +25,11 @@ fs::path weights_path(const fs::path& folder, const JobKey& job) {
 
 fs::path prepared(const fs::path& folder) {
   std::error_code error;
-  if (fs::exists(folder / kResultsFile, error) && !fs::exists(folder / kJournalFile, error)) {
-    throw InputError(folder.string() + " holds results but no journal: choose another --out");
+  for (const char* name : {kResultsFile, kPredictionsFile, kModelsFolder}) {
+    if (fs::exists(folder / name, error) && !fs::exists(folder / kJournalFile, error)) {
+      throw InputError(folder.string() + " holds " + name +
+                       " but no journal: choose another --out");
+    }
   }
   fs::create_directories(folder / kWeightsFolder, error);
   if (error) throw InputError("cannot create " + folder.string() + ": " + error.message());

@@ -93,7 +93,7 @@ void write_results(const Results& results, const fs::path& folder) {
 }
 
 fs::path model_path(const fs::path& folder, const std::string& dataset, const std::string& model) {
-  return folder / "models" / dataset / (model + ".mogat");
+  return folder / kModelsFolder / dataset / (model + ".mogat");
 }
 
 }  // namespace mogat::store

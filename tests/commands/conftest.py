@@ -10,9 +10,12 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("MOGAT_BIN", ROOT / "build" / "bin")).resolve()
+TOY = ROOT / "build" / "tests" / "bin" / "toy-sweep"
 MPIRUN = shutil.which("mpirun", path=f"{ROOT / '.conda' / 'bin'}:{os.environ['PATH']}")
 # Open MPI refuses root, which is the only user in most containers.
 ENVIRONMENT = os.environ | {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+# The ranks share one host, so MPI need not look for a network.
+ENVIRONMENT |= {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,sm"}
 
 
 class Program:
@@ -64,9 +67,20 @@ def sweep():
 def mpirun():
     """mpirun(3)("--dataset", "esol") runs mogat-sweep on three ranks, however few the cores."""
 
-    def on(ranks, *flags):
+    def on(ranks, *flags, program=BIN / "mogat-sweep"):
         placement = ("--oversubscribe", "--bind-to", "none", "-n", ranks)
-        return Program(MPIRUN, *placement, *flags, BIN / "mogat-sweep")
+        return Program(MPIRUN, *placement, *flags, program)
+
+    return on
+
+
+@pytest.fixture(scope="session")
+def toy(mpirun, small_csv):
+    """toy(3)("--out", folder) sweeps a cheap model over small.csv. toy(1) needs no mpirun."""
+
+    def on(ranks=1, *flags):
+        command = mpirun(ranks, *flags, program=TOY).command if ranks > 1 else (TOY,)
+        return Program(*command, "--dataset", small_csv)
 
     return on
 

@@ -138,6 +138,12 @@ TEST_F(Store, UnknownEventsAreSkippedButALaterFormatIsRefused) {
   EXPECT_THAT([&] { read_results(folder); }, ThrowsMessage<InputError>(HasSubstr("later release")));
 }
 
+TEST_F(Store, FilesOfAnotherOriginAreNotOverwritten) {
+  std::ofstream(folder / kPredictionsFile) << "mine";
+  EXPECT_THAT([&] { Journal{folder}; }, ThrowsMessage<InputError>(HasSubstr("no journal")));
+  EXPECT_EQ(read_file(folder / kPredictionsFile), "mine");
+}
+
 TEST_F(Store, ASecondWriterIsKeptOut) {
   {
     const Journal first(folder);

@@ -14,6 +14,11 @@
 namespace mogat {
 namespace {
 
+std::string environment(const char* name, const char* otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : otherwise;
+}
+
 // A contribution for each element, fitted by stochastic gradient descent.
 class Toy : public Model {
  public:
@@ -24,13 +29,14 @@ class Toy : public Model {
 
   int fit(const Sample& train, const Sample& valid, const FitOptions& options) override {
     if (config_.real("dropout") > config_.real("fault_above")) misbehave();
+    const std::chrono::milliseconds pause(std::stoi(environment("TOY_EPOCH_MS", "0")));
     Random random(options.seed);
     const auto scaling = Scaling::fit(train.targets);
     auto best = weights_;
     double least = HUGE_VAL;
     for (int epoch = 1; epoch <= options.epochs; ++epoch) {
       for (int step = 0; step < 8; ++step) descend(train, random);
-      std::this_thread::sleep_for(std::chrono::milliseconds(config_.integer("pause_ms")));
+      std::this_thread::sleep_for(pause);
       const double loss = selection_loss(valid.targets, predict(valid.molecules), scaling);
       if (loss < least) {
         least = loss;
@@ -93,7 +99,6 @@ ModelSpec toy_spec(const std::string& name) {
                      {"learning_rate", 0.01, {0, 1}, Range{1e-3, 0.2, true}},
                      {"dropout", 0.0, {0, 1}, Range{0, 0.5}},
                      {"precision", "auto", {}, {}, {"auto", "fp32", "bf16"}},
-                     {"pause_ms", std::int64_t{0}, {0, 1000}},
                      // What a trial does if its dropout is above `fault_above`.
                      {"fault", "none", {}, {}, {"none", "diverge", "crash", "hang"}},
                      {"fault_above", 0.4, {-1, 1}}}},
@@ -107,10 +112,9 @@ ModelSpec toy_spec(const std::string& name) {
 }  // namespace mogat
 
 int main(int argc, char** argv) {
-  const char* precision = std::getenv("TOY_PRECISION");
   const mogat::cli::Engine engine{
       .models = {mogat::toy_spec("toy"), mogat::toy_spec("twin"), mogat::mean_spec()},
       .slots = [](const auto& /*options*/) { return std::vector<std::string>{"cpu"}; },
-      .best_precision = [&] { return std::string(precision != nullptr ? precision : "fp32"); }};
+      .best_precision = [] { return mogat::environment("TOY_PRECISION", "fp32"); }};
   return mogat::cli::sweep_main(argc, argv, engine);
 }
