@@ -15,6 +15,7 @@ add_subdirectory(sweep)
 add_subdirectory(datasets)
 add_subdirectory(src/table)
 add_subdirectory(src/chem)
+add_subdirectory(src/predict)
 
 add_subdirectory(baselines)
 

@@ -8,8 +8,8 @@ endif()
 find_package(RDKit CONFIG REQUIRED)
 
 mogat_library(chem
-  SOURCES descriptors.cpp features.cpp load.cpp records.cpp sdf_rows.cpp smiles.cpp source.cpp
-          split_file.cpp
+  SOURCES audit.cpp descriptors.cpp features.cpp load.cpp records.cpp sdf_rows.cpp smiles.cpp
+          source.cpp split_file.cpp
   PUBLIC mogat::datasets mogat::graph mogat::table
   PRIVATE RDKit::ChemTransforms RDKit::Descriptors RDKit::FileParsers RDKit::Fingerprints
           RDKit::PartialCharges RDKit::SmilesParse)

@@ -1,7 +1,6 @@
 #include "chem/load.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <format>
 
 #include "chem/split_file.hpp"
@@ -12,11 +11,6 @@
 
 namespace mogat::chem {
 namespace {
-
-std::vector<double> known(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  return values;
-}
 
 void refuse_bad_rows(const Records& records) {
   constexpr std::size_t kShown = 20;
@@ -42,7 +36,7 @@ void check_parts(const Dataset& dataset) {
     }
     const auto targets = dataset.targets.select(train);
     for (std::size_t t = 0; t < targets.columns; ++t) {
-      if (!known(targets.column(t)).empty()) continue;
+      if (!without_gaps(targets.column(t)).empty()) continue;
       throw InputError(std::format("split {} of {} has no training value of {}", k, dataset.name,
                                    table::cite(dataset.target_names[t])));
     }
@@ -75,7 +69,7 @@ Dataset load_cache(const DataRequest& request, bool descriptors) {
 void check_targets(const Records& records) {
   const auto& dataset = records.dataset;
   for (std::size_t t = 0; t < dataset.targets.columns; ++t) {
-    const auto values = known(dataset.targets.column(t));
+    const auto values = without_gaps(dataset.targets.column(t));
     const auto name = table::cite(dataset.target_names[t]);
     if (values.empty()) {
       throw InputError(std::format("{}: no usable row has a value of {}", records.source, name));
@@ -107,14 +101,17 @@ std::vector<Split> make_splits(const Records& records, const DataRequest& reques
   return splits;
 }
 
-Dataset load_dataset(const DataRequest& request, bool descriptors, int threads) {
+void check_request(const DataRequest& request) {
   const std::vector<std::string> kinds = {"random", "scaffold", "kfold"};
   if (std::ranges::find(kinds, request.split) == kinds.end())
     throw unknown_name("split", request.split, kinds);
   if (request.splits && (*request.splits < 1 || *request.splits > kMaxSplits)) {
     throw InputError(std::format("--splits must be from 1 to {}", kMaxSplits));
   }
+}
 
+Dataset load_dataset(const DataRequest& request, bool descriptors, int threads) {
+  check_request(request);
   if (is_dataset_cache(request.dataset)) return load_cache(request, descriptors);
 
   auto records = read_records(

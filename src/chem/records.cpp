@@ -136,4 +136,9 @@ Records read_records(const DataRequest& asked, const Extras& extras) {
   return records;
 }
 
+std::vector<double> without_gaps(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  return values;
+}
+
 }  // namespace mogat::chem

@@ -36,4 +36,6 @@ struct Records {
 // Throws InputError when the file or its columns cannot be read, but not for a bad row.
 Records read_records(const DataRequest& request, const Extras& extras);
 
+std::vector<double> without_gaps(std::vector<double> values);
+
 }  // namespace mogat::chem

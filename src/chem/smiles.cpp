@@ -139,7 +139,10 @@ std::string mol_block_to_smiles(const std::string& block) {
   }
 }
 
-bool is_smiles(std::string_view text) { return parse_syntax(text) != nullptr; }
+bool is_smiles(std::string_view text) {
+  // One aromatic atom is no molecule, and "c" or "s" may well head a column.
+  return (text.size() != 1 || text.front() < 'a') && parse_syntax(text) != nullptr;
+}
 
 std::string canonical_smiles(const Structure& structure) { return RDKit::MolToSmiles(*structure); }
 

@@ -13,11 +13,15 @@ mogat_library(data_options SOURCES data_options.cpp PUBLIC mogat::program mogat:
 
 add_executable(mogat
   data_cache.cpp
+  data_check.cpp
   main.cpp
+  model_choice.cpp
+  predict.cpp
+  progress_bar.cpp
   status.cpp
   train.cpp
 )
-target_link_libraries(mogat PRIVATE mogat::data_options mogat::models)
+target_link_libraries(mogat PRIVATE mogat::data_options mogat::models mogat::predict mogat::store)
 target_link_libraries(mogat PRIVATE mogat::sweep)
 
 add_subdirectory(sweep)

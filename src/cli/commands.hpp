@@ -8,6 +8,8 @@ namespace mogat::cli {
 
 int status(const Arguments& arguments);
 int train(const Arguments& arguments);
+int predict(const Arguments& arguments);
+int data_check(const Arguments& arguments);
 int data_cache(const Arguments& arguments);
 
 }  // namespace mogat::cli

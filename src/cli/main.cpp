@@ -18,6 +18,8 @@ struct Command {
 const std::vector<Command> kCommands = {
     {{"train"}, "train one model and score it", train},
     {{"status"}, "show how a sweep is getting on", status},
+    {{"predict"}, "predict a table of molecules with a trained model", predict},
+    {{"data", "check"}, "show what is read from a table, and what is wrong with it", data_check},
     {{"data", "cache"}, "featurise and split a dataset once", data_cache},
 };
 

@@ -1,0 +1,50 @@
+#include "cli/model_choice.hpp"
+
+#include <iostream>
+
+#include "core/error.hpp"
+#include "store/results.hpp"
+
+namespace mogat::cli {
+namespace {
+
+const store::DatasetResult& choose(const store::Results& results,
+                                   const std::filesystem::path& folder, const std::string& asked) {
+  std::vector<std::string> names;
+  for (const auto& dataset : results.datasets) {
+    if (dataset.table.name == asked) return dataset;
+    names.push_back(dataset.table.name);
+  }
+  if (!asked.empty()) throw unknown_name("dataset", asked, names);
+  if (names.size() == 1) return results.datasets.front();
+  throw InputError(folder.string() + " has models for " + join(names) +
+                   ": choose one with --dataset");
+}
+
+}  // namespace
+
+std::filesystem::path model_file_of(const std::filesystem::path& model,
+                                    const std::string& dataset) {
+  std::error_code ignored;
+  if (!is_directory(model, ignored)) {
+    if (!dataset.empty())
+      throw InputError("--dataset goes with a sweep's folder, not a model file");
+    return model;
+  }
+  const auto results = store::read_results(model);
+  const auto& chosen = choose(results, model, dataset);
+  const auto* winner = store::validation_winner(chosen);
+  if (winner == nullptr) {
+    throw InputError(model.string() + " has no model yet that was trained on every split of " +
+                     chosen.table.name);
+  }
+  auto path = store::model_path(model, chosen.table.name, winner->name);
+  if (!exists(path, ignored)) {
+    throw InputError(path.string() + " is not there: resume the sweep, which writes it at its end");
+  }
+  std::cerr << "Using " << winner->name << ", the best on validation"
+            << (results.finished() ? "" : " so far") << ": " << path.string() << '\n';
+  return path;
+}
+
+}  // namespace mogat::cli
