@@ -1,0 +1,155 @@
+#include "model/model_file.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "baselines/baselines.hpp"
+#include "chem/load.hpp"
+#include "core/archive.hpp"
+#include "core/metrics.hpp"
+#include "core/random.hpp"
+#include "core/sealed_file.hpp"
+#include "model/predictor.hpp"
+#include "model/trial.hpp"
+
+namespace mogat {
+namespace {
+
+const ModelSpec& find(std::string_view name) {
+  static const std::vector all = {mean_spec(), svm_spec(), trees_spec()};
+  const auto found = std::ranges::find(all, name, &ModelSpec::name);
+  if (found == all.end()) throw InputError("unknown model");
+  return *found;
+}
+
+const Dataset& freesolv() {
+  static const auto dataset = chem::load_dataset({.dataset = "freesolv"}, /*descriptors=*/true);
+  return dataset;
+}
+
+Fit fit(const std::string& name, int split, const Dataset& dataset = freesolv(),
+        std::uint64_t seed = 0) {
+  const auto& spec = find(name);
+  const auto config =
+      name == "trees" ? spec.space.configure({"rounds=30", "rate=0.2"}) : spec.space.configure();
+  const auto trial = run_trial(spec, config, dataset, dataset.splits[split], {.seed = seed});
+  return {name, config, split, trial.model->save(), trial.test_predicted};
+}
+
+TEST(SealedFile, RefusesEveryChangedByteAndEveryCut) {
+  const SealedFormat format{"12345678", 1, "file"};
+  const auto bytes = format.seal("twenty-one characters");
+  EXPECT_EQ(format.unseal(bytes), "twenty-one characters");
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    auto changed = bytes;
+    changed[i] ^= 1;
+    EXPECT_THROW(format.unseal(changed), InputError) << i;
+    EXPECT_THROW(format.unseal(bytes.substr(0, i)), InputError) << i;
+  }
+  EXPECT_THROW(format.unseal(bytes + '\0'), InputError);
+}
+
+TEST(ModelFile, BlendsMembersOfDifferentModelsByWeight) {
+  std::vector fits = {fit("svm", 0), fit("trees", 0)};
+  fits[0].weights = {3};
+  const auto file = parse_model(to_bytes(assemble_model("blend", freesolv(), fits)));
+  const auto& test = freesolv().splits[0].test;
+  const auto predicted = Predictor(file, find).predict(freesolv().select(test));
+  ASSERT_EQ(file.residual_rows, test);
+  for (std::size_t i = 0; i < test.size(); ++i) {
+    const double blend =
+        0.75 * fits[0].test_predicted.at(i, 0) + 0.25 * fits[1].test_predicted.at(i, 0);
+    EXPECT_NEAR(predicted.at(i, 0), blend, 1e-9);
+    EXPECT_NEAR(file.residuals.at(i, 0), freesolv().targets.at(test[i], 0) - blend, 1e-9);
+  }
+}
+
+TEST(ModelFile, KnowsItsTrainingMoleculesAndTheNearestOfThem) {
+  const auto file = assemble_model("mean", freesolv(), {fit("mean", 0)});
+  const TrainingSet training(file.training);
+  const auto& split = freesolv().splits[0];
+  for (const auto row : split.valid) EXPECT_TRUE(training.contains(freesolv().connectivity[row]));
+  for (const auto row : split.test) {
+    EXPECT_FALSE(training.contains(freesolv().connectivity[row]));
+    const auto& query = freesolv().molecules[row];
+    double best = 0;
+    for (const auto& known : file.training) {
+      const auto both = std::ranges::count_if(
+          query.morgan, [&](auto on) { return std::ranges::binary_search(known.bits, on.bit); });
+      best = std::max(best, 1.0 * both / (query.morgan.size() + known.bits.size() - both));
+    }
+    EXPECT_DOUBLE_EQ(training.nearest(query).similarity, best);
+  }
+}
+
+TEST(Conformal, NeedsNineMoleculesAndCountsEachOnce) {
+  const std::vector<double> residuals = {1, -2, 3, -4, 5, -6, 7, -8, 9, NAN};
+  std::vector<std::int32_t> rows(residuals.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  EXPECT_EQ(calibrate(residuals, rows).half_width, 9);
+  rows[0] = 1;
+  EXPECT_EQ(calibrate(residuals, rows).half_width, std::nullopt);
+}
+
+TEST(Conformal, CoversNinetyPercentOfUniformErrors) {
+  Random random(3);
+  std::vector<std::int32_t> rows(39);
+  std::iota(rows.begin(), rows.end(), 0);
+  constexpr int kRepeats = 2000;
+  double covered = 0;
+  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+    std::vector<double> residuals(rows.size());
+    for (double& residual : residuals) residual = random.uniform(-1, 1);
+    covered += *calibrate(residuals, rows).half_width;
+  }
+  EXPECT_NEAR(covered / kRepeats, 0.9, 0.005);
+}
+
+class DescriptorModel : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Each, DescriptorModel, testing::Values("svm", "trees"));
+
+TEST_P(DescriptorModel, RepeatsBitForBitWhateverTheTestTargets) {
+  auto changed = freesolv();
+  for (const auto row : changed.splits[0].test) changed.targets.at(row, 0) = 1000;
+  EXPECT_TRUE(fit(GetParam(), 0).state == fit(GetParam(), 0, changed).state);
+}
+
+TEST_P(DescriptorModel, LearnsEachOfTwoTargetsThroughGapsAndMissingDescriptors) {
+  auto dataset = freesolv();
+  dataset.targets = {.columns = 2};
+  for (std::size_t row = 0; row < dataset.molecules.size(); ++row) {
+    const double value = freesolv().targets.at(row, 0);
+    dataset.targets.values.push_back(row % 3 == 0 ? NAN : value);
+    dataset.targets.values.push_back(row % 3 == 1 ? NAN : -100 * value);
+    if (row % 5 == 0) std::fill_n(dataset.molecules[row].descriptors.begin() + 24, 2, NAN);
+  }
+  const auto predicted = fit(GetParam(), 0, dataset).test_predicted;
+  const auto measured = dataset.targets.select(dataset.splits[0].test);
+  for (const auto t : {0, 1}) EXPECT_GT(score(measured.column(t), predicted.column(t)).r2, 0.6);
+}
+
+TEST_P(DescriptorModel, RefusesOrSurvivesDamagedState) {
+  const auto fitted = fit(GetParam(), 0);
+  const auto model = find(GetParam()).make(fitted.config, 1);
+  EXPECT_THROW(model->load(fitted.state.substr(0, fitted.state.size() - 1)), InputError);
+  EXPECT_THROW(find(GetParam()).make(fitted.config, 2)->load(fitted.state), InputError);
+  Random random(4);
+  int refused = 0;
+  for (int repeat = 0; repeat < 500; ++repeat) {
+    auto damaged = fitted.state;
+    damaged[random.below(1 + random.below(2000))] ^= 0x40;
+    try {
+      model->load(damaged);
+      EXPECT_EQ(model->predict(freesolv().select({0, 1})).rows(), 2);
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 0);
+}
+
+}  // namespace
+}  // namespace mogat
