@@ -19,6 +19,7 @@ add_subdirectory(src/predict)
 
 add_subdirectory(baselines)
 
+add_subdirectory(src/draw)
 add_subdirectory(src/report)
 add_subdirectory(src/cli)
 

@@ -12,6 +12,9 @@ dependencies:
   - openpyxl=3.1
   - pyarrow-core=25.0
   - libparquet=25.0
+  - statsmodels=0
+  - playwright-python=1.58
+  - playwright=1.58
   - ruff=0
   - mypy=1
   - clang=22.1

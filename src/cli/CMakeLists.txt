@@ -10,18 +10,21 @@ mogat_library(program
   PRIVATE Boost::program_options)
 target_compile_definitions(mogat_program PRIVATE MOGAT_VERSION="${PROJECT_VERSION}")
 mogat_library(data_options SOURCES data_options.cpp PUBLIC mogat::program mogat::chem)
+mogat_library(reporting SOURCES reporting.cpp PUBLIC mogat::model mogat::report)
 
 add_executable(mogat
   data_cache.cpp
   data_check.cpp
+  explain.cpp
   main.cpp
   model_choice.cpp
   predict.cpp
   progress_bar.cpp
+  report.cpp
   status.cpp
   train.cpp
 )
 target_link_libraries(mogat PRIVATE mogat::data_options mogat::models mogat::predict mogat::store)
-target_link_libraries(mogat PRIVATE mogat::sweep)
+target_link_libraries(mogat PRIVATE mogat::reporting mogat::sweep)
 
 add_subdirectory(sweep)

@@ -7,6 +7,8 @@
 namespace mogat::cli {
 
 int status(const Arguments& arguments);
+int explain(const Arguments& arguments);
+int write_report(const Arguments& arguments);
 int train(const Arguments& arguments);
 int predict(const Arguments& arguments);
 int data_check(const Arguments& arguments);

@@ -17,6 +17,8 @@ struct Command {
 
 const std::vector<Command> kCommands = {
     {{"train"}, "train one model and score it", train},
+    {{"explain"}, "show what each atom means to a prediction", explain},
+    {{"report"}, "write the report of a sweep", write_report},
     {{"status"}, "show how a sweep is getting on", status},
     {{"predict"}, "predict a table of molecules with a trained model", predict},
     {{"data", "check"}, "show what is read from a table, and what is wrong with it", data_check},

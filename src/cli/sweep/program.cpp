@@ -8,6 +8,7 @@
 
 #include "chem/load.hpp"
 #include "cli/program.hpp"
+#include "cli/reporting.hpp"
 #include "cli/sweep/estimate.hpp"
 #include "cli/sweep/job.hpp"
 #include "cli/sweep/provenance.hpp"
@@ -109,10 +110,14 @@ class Command {
   }
 
   // What a finished study adds to its folder.
-  void publish(const store::Results& results) const {
+  void publish(const store::Results& results) {
     for (std::size_t d = 0; d < datasets_.size(); ++d) {
       for (const auto& model : results.datasets[d].models) keep_model(datasets_[d], model);
     }
+    const auto find_model = [&](std::string_view name) -> const ModelSpec& {
+      return engine_.model(std::string(name));
+    };
+    verdicts_ = publish_report(results, folder(), find_model, available_cores()).verdicts;
   }
 
   void keep_model(const Dataset& dataset, const store::ModelResult& model) const {
@@ -151,11 +156,14 @@ class Command {
                   {"results", stop ? Json::array() : summary_json(results)}});
     } else if (!stop) {
       std::cout << summary_table(results) << '\n';
+      for (const auto& verdict : verdicts_)
+        std::cout << verdict.title << ": " << verdict.headline << '\n';
       if (failed > 0) {
         std::cout << std::format("{} of {} jobs failed; `mogat status {}` says why.\n", failed,
                                  results.jobs.size(), options_.out);
       }
-      std::cout << std::format("The results and the chosen models are in {}\n", options_.out);
+      std::cout << std::format("The results, the chosen models and report.html are in {}\n",
+                               options_.out);
     }
   }
 
@@ -163,6 +171,7 @@ class Command {
   const Engine& engine_;
   sweep::Sweep sweep_;
   std::vector<Dataset> datasets_;
+  std::vector<report::Verdict> verdicts_;
   std::int64_t jobs_ = 0;
   bool requeue_ = false;
 };

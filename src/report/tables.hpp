@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "report/document.hpp"
+
+namespace mogat::report {
+
+std::string to_markdown(const Table& table);
+// Unrounded, with a column for each number.
+std::string to_csv(const Table& table);
+// A `table` environment, which needs the booktabs package.
+std::string to_latex(const Table& table);
+
+struct TableFormat {
+  const char* extension;
+  std::string (*format)(const Table&);
+};
+inline constexpr std::array<TableFormat, 3> kTableFormats = {
+    {{".md", to_markdown}, {".csv", to_csv}, {".tex", to_latex}}};
+
+}  // namespace mogat::report
