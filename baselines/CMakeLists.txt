@@ -1,3 +1,8 @@
+mogat_library(network_baselines
+  SOURCES attentivefp.cpp dmpnn.cpp gcn.cpp mpnn.cpp weave.cpp
+  PUBLIC mogat::model
+  PRIVATE mogat::train)
+
 # Models of the whole molecule, which need no LibTorch.
 find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
 find_library(SVM_LIBRARY svm REQUIRED)

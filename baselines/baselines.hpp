@@ -5,6 +5,11 @@
 namespace mogat {
 
 // Networks
+ModelSpec attentivefp_spec();
+ModelSpec gcn_spec();
+ModelSpec weave_spec();
+ModelSpec mpnn_spec();
+ModelSpec dmpnn_spec();
 
 // Models of the whole molecule
 ModelSpec trees_spec();

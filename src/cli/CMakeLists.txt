@@ -1,4 +1,4 @@
-mogat_library(models SOURCES models.cpp PUBLIC mogat::model PRIVATE mogat::descriptor_baselines)
+mogat_library(models SOURCES models.cpp PUBLIC mogat::model mogat::devices PRIVATE mogat::mogat mogat::network_baselines mogat::descriptor_baselines)
 
 find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json CONFIG REQUIRED)
@@ -13,6 +13,8 @@ mogat_library(data_options SOURCES data_options.cpp PUBLIC mogat::program mogat:
 mogat_library(reporting SOURCES reporting.cpp PUBLIC mogat::model mogat::report)
 
 add_executable(mogat
+  bench.cpp
+  doctor.cpp
   data_cache.cpp
   data_check.cpp
   explain.cpp
@@ -26,5 +28,8 @@ add_executable(mogat
 )
 target_link_libraries(mogat PRIVATE mogat::data_options mogat::models mogat::predict mogat::store)
 target_link_libraries(mogat PRIVATE mogat::reporting mogat::sweep)
+target_link_libraries(mogat PRIVATE mogat::sweep)
+target_link_libraries(mogat PRIVATE mogat::data_options mogat::models)
+target_link_libraries(mogat PRIVATE mogat::sweep_program)
 
 add_subdirectory(sweep)

@@ -12,6 +12,8 @@ int write_report(const Arguments& arguments);
 int train(const Arguments& arguments);
 int predict(const Arguments& arguments);
 int data_check(const Arguments& arguments);
+int bench(const Arguments& arguments);
+int doctor(const Arguments& arguments);
 int data_cache(const Arguments& arguments);
 
 }  // namespace mogat::cli

@@ -23,6 +23,8 @@ const std::vector<Command> kCommands = {
     {{"predict"}, "predict a table of molecules with a trained model", predict},
     {{"data", "check"}, "show what is read from a table, and what is wrong with it", data_check},
     {{"data", "cache"}, "featurise and split a dataset once", data_cache},
+    {{"bench"}, "measure how fast the networks train", bench},
+    {{"doctor"}, "show and check the devices and libraries", doctor},
 };
 
 void print_help(std::ostream& out) {

@@ -2,12 +2,19 @@
 
 #include "baselines/baselines.hpp"
 #include "core/error.hpp"
+#include "mogat/mogat.hpp"
 
 namespace mogat::cli {
 
 const std::vector<ModelSpec>& models() {
   static const std::vector<ModelSpec> all = {
       // Networks
+      mogat_spec(),
+      attentivefp_spec(),
+      gcn_spec(),
+      weave_spec(),
+      mpnn_spec(),
+      dmpnn_spec(),
 
       // Models of the whole molecule
       trees_spec(),

@@ -1,1 +1,3 @@
-mogat_library(graph SOURCES cache.cpp molecule.cpp splits.cpp PUBLIC mogat::core)
+mogat_library(graph
+  SOURCES batcher.cpp cache.cpp molecule.cpp plan.cpp shape.cpp splits.cpp topology.cpp wiring.cpp
+  PUBLIC mogat::core)

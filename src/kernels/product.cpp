@@ -1,0 +1,138 @@
+#include "kernels/product.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <map>
+#include <new>
+#include <oneapi/dnnl/dnnl.hpp>
+#include <unordered_map>
+#include <vector>
+
+#include "kernels/kernels.hpp"
+
+namespace mogat::kernels {
+namespace {
+
+// c[m, n] = (add ? c : bias) + a[m, k] b[k, n], where a and b may be stored transposed.
+struct Form {
+  std::int64_t m, n, k, c_stride;
+  bool transpose_a, transpose_b, bias, add;
+
+  auto operator<=>(const Form&) const = default;
+};
+
+class Bf16Products {
+ public:
+  void run(const Form& form, std::uint16_t* a, std::uint16_t* b, const float* bias, float* c) {
+    // A sweep meets new shapes in every trial.
+    if (compiled_.size() > 1000) compiled_.clear();
+    auto found = compiled_.find(form);
+    if (found == compiled_.end()) found = compiled_.emplace(form, compile(form)).first;
+    auto& [primitive, arguments] = found->second;
+    arguments[DNNL_ARG_SRC].set_data_handle(a);
+    arguments[DNNL_ARG_WEIGHTS].set_data_handle(b);
+    arguments[DNNL_ARG_DST].set_data_handle(c);
+    if (form.bias) arguments[DNNL_ARG_BIAS].set_data_handle(const_cast<float*>(bias));
+    arguments[DNNL_ARG_SCRATCHPAD].set_data_handle(scratch_.data());
+    primitive.execute(stream_, arguments);
+  }
+
+ private:
+  struct Compiled {
+    dnnl::matmul primitive;
+    std::unordered_map<int, dnnl::memory> arguments;
+  };
+
+  Compiled compile(const Form& form) {
+    using Type = dnnl::memory::data_type;
+    using Tag = dnnl::memory::format_tag;
+    using Layout = dnnl::memory::desc;
+    const Layout a({form.m, form.k}, Type::bf16, form.transpose_a ? Tag::ba : Tag::ab);
+    const Layout b({form.k, form.n}, Type::bf16, form.transpose_b ? Tag::ba : Tag::ab);
+    const Layout c({form.m, form.n}, Type::f32, dnnl::memory::dims{form.c_stride, 1});
+    const auto bias = form.bias ? Layout({1, form.n}, Type::f32, Tag::ab) : Layout();
+    dnnl::post_ops after;
+    if (form.add) after.append_sum();
+    dnnl::primitive_attr attributes;
+    attributes.set_post_ops(after);
+    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+    const dnnl::matmul::primitive_desc product(engine_, a, b, bias, c, attributes);
+    scratch_.resize(std::max(scratch_.size(), product.scratchpad_desc().get_size()));
+
+    const auto unbound = [&](const Layout& layout) {
+      return dnnl::memory(layout, engine_, DNNL_MEMORY_NONE);
+    };
+    Compiled compiled{dnnl::matmul(product),
+                      {{DNNL_ARG_SRC, unbound(a)},
+                       {DNNL_ARG_WEIGHTS, unbound(b)},
+                       {DNNL_ARG_DST, unbound(c)},
+                       {DNNL_ARG_SCRATCHPAD, unbound(product.scratchpad_desc())}}};
+    if (form.bias) compiled.arguments[DNNL_ARG_BIAS] = unbound(bias);
+    return compiled;
+  }
+
+  dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
+  dnnl::stream stream_{engine_};
+  std::map<Form, Compiled> compiled_;
+  std::vector<std::byte> scratch_;
+};
+
+void multiply(const Operand& a, bool transpose_a, const Operand& b, bool transpose_b,
+              const float* bias, bool add, Out c) {
+  if (omp_get_max_threads() > 1) omp_set_num_threads(1);
+  const In& left = a.matrix();
+  const In& right = b.matrix();
+  const auto k = transpose_a ? left.rows : left.width;
+  if (a.rounded() != nullptr) {
+    thread_local Bf16Products products;
+    const Form form{c.rows, c.width, k, c.stride, transpose_a, transpose_b, bias != nullptr, add};
+    products.run(form, a.rounded(), b.rounded(), bias, c.data);
+    return;
+  }
+  // In fp32 the BLAS form is as fast as a compiled product, and takes any shape at once.
+  if (bias != nullptr) {
+    for (std::int64_t r = 0; r < c.rows; ++r) std::copy_n(bias, c.width, c[r]);
+  }
+  dnnl::error::wrap_c_api(
+      dnnl_sgemm(transpose_a ? 'T' : 'N', transpose_b ? 'T' : 'N', c.rows, c.width, k, 1, left.data,
+                 left.stride, right.data, right.stride, add || bias != nullptr ? 1 : 0, c.data,
+                 c.stride),
+      "a matrix product failed");
+}
+
+}  // namespace
+
+bool has_native_bf16() {
+  const auto needed = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
+  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & needed) == needed;
+}
+
+std::string product_library() {
+  const auto* version = dnnl::version();
+  return "oneDNN " + std::to_string(version->major) + "." + std::to_string(version->minor) + "." +
+         std::to_string(version->patch);
+}
+
+Operand::Operand(In matrix, Precision precision) : matrix_(matrix) {
+  if (precision == Precision::fp32) return;
+  static constexpr std::align_val_t kCacheLine{64};
+  void* const memory = operator new(sizeof(std::uint16_t) * matrix.rows * matrix.width, kCacheLine);
+  rounded_.reset(static_cast<std::uint16_t*>(memory),
+                 [](void* owned) { operator delete(owned, kCacheLine); });
+  round_to_bf16(matrix, {rounded_.get(), matrix.rows, matrix.width});
+}
+
+void project(const Operand& x, const Operand& weight, const float* bias, Out y) {
+  multiply(x, false, weight, true, bias, false, y);
+}
+
+void project_back(const Operand& dy, const Operand& weight, Out dx, bool add) {
+  multiply(dy, false, weight, false, nullptr, add, dx);
+}
+
+void add_weight_gradient(const Operand& dy, const Operand& x, Out dweight) {
+  multiply(dy, true, x, false, nullptr, true, dweight);
+}
+
+}  // namespace mogat::kernels

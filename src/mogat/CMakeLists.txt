@@ -1,0 +1,1 @@
+mogat_library(mogat SOURCES mogat.cpp PUBLIC mogat::model PRIVATE mogat::train)

@@ -1,0 +1,3 @@
+mogat_library(nn
+  SOURCES attentive.cpp batch.cpp layers.cpp parameters.cpp
+  PUBLIC mogat::ops mogat::graph)

@@ -1,0 +1,9 @@
+find_package(Torch CONFIG REQUIRED)
+
+mogat_library(ops SOURCES ops.cpp tape.cpp twins.cpp PUBLIC mogat::core ${TORCH_LIBRARIES})
+if(MOGAT_ENGINE_ONLY)
+  target_sources(mogat_ops PRIVATE unfused.cpp)
+else()
+  target_sources(mogat_ops PRIVATE fused/fused.cpp fused/products.cpp fused/sums.cpp)
+  target_link_libraries(mogat_ops PRIVATE mogat::kernels)
+endif()

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/arithmetic.hpp"
+
+// The best back end for the processor: the fused one, or the twins in the engine-only build.
+namespace mogat::ops {
+
+class Twins;
+
+// bf16 where its products are faster than fp32's.
+Precision fastest_precision();
+// Asked for bf16 on a processor without it, it computes in fp32.
+const Twins& fastest_backend(Precision precision);
+std::string describe_fastest_backend();
+
+}  // namespace mogat::ops

@@ -1,0 +1,93 @@
+#include "train/explain.hpp"
+
+#include <ATen/ops/arange.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "ops/tape.hpp"
+#include "train/device.hpp"
+#include "train/scoring.hpp"
+
+namespace mogat::train {
+namespace {
+
+using at::Tensor;
+
+std::vector<double> to_vector(const Tensor& x) {
+  const auto values = x.to(at::kDouble).contiguous();
+  return {values.data_ptr<double>(), values.data_ptr<double>() + values.numel()};
+}
+
+// Copies of a molecule with its atoms' features scaled, one copy for each scale. Each atom has a
+// row of its own, so that it can be given its own share.
+nn::Batch faded(const Plan& plan, const Molecule& molecule, const Tensor& scales) {
+  nn::Batch batch(plan, wire(plan, Molecules(scales.size(0), &molecule), Sharing::none));
+  const auto features = batch.features(kAtomTypes).view({scales.size(0), -1, kAtomFeatures});
+  batch.replace_features(kAtomTypes, features.mul(scales.view({-1, 1, 1})).flatten(0, 1));
+  return batch;
+}
+
+// Integrated gradients (Sundararajan et al. 2017) from features of zero, by the midpoint rule.
+Tensor integrate(const nn::Network& network, const Molecule& molecule, int target, int steps) {
+  const auto all_scales = at::arange(steps, at::kFloat).add(0.5).div(steps);
+  const auto at_once = std::ssize(chunks(Molecules(steps, &molecule)).front()) / 4 + 1;
+  auto total = all_scales.new_zeros({std::ssize(molecule.atoms)}, at::kDouble);
+  for (const auto& scales : all_scales.split(at_once)) {
+    const auto batch = faded(network.plan, molecule, scales);
+    const auto& features = batch.features(kAtomTypes);
+    features.requires_grad_();
+    ops::backpropagate(network.forward(batch).predicted.select(1, target).sum());
+    const auto by_atom = features.grad().mul(features.detach()).sum(1).view({scales.size(0), -1});
+    total.add_(by_atom.div(scales.unsqueeze(1)).sum(0));
+  }
+  return total.div(steps);
+}
+
+// A maximum gives all its gradient to whichever of two like atoms rounding happens to favour.
+void average_like_atoms(const Molecule& molecule, std::vector<double>& values) {
+  const auto classes = symmetry_classes(molecule);
+  std::map<int, std::pair<double, int>> sums;
+  for (std::size_t v = 0; v < values.size(); ++v) {
+    sums[classes[v]].first += values[v];
+    ++sums[classes[v]].second;
+  }
+  for (std::size_t v = 0; v < values.size(); ++v) {
+    values[v] = sums[classes[v]].first / sums[classes[v]].second;
+  }
+}
+
+}  // namespace
+
+Explanation explain(const nn::Network& network, const Molecule& molecule, int target) {
+  ops::Pass pass(Device().backend(Precision::fp32));
+  // Molecule 0 is the baseline, and molecule 1 is whole.
+  const auto ends = network.forward(faded(network.plan, molecule, at::arange(2, at::kFloat)));
+  const auto values = to_vector(ends.predicted.select(1, target));
+  Explanation explanation{.predicted = values[1], .baseline = values[0]};
+
+  if (!ends.attention.empty()) {
+    std::vector<double> weights = {1};
+    if (ends.order_weights.defined()) {
+      weights = explanation.order_weights = to_vector(ends.order_weights[1]);
+    }
+    auto importance = ends.attention[0].mul(weights[0]);
+    for (std::size_t k = 1; k < weights.size(); ++k) importance.add_(ends.attention[k], weights[k]);
+    explanation.attention = to_vector(importance.view({2, -1})[1]);
+  }
+
+  // The contributions sum to the difference only in the limit, so refine until they nearly do.
+  const double difference = explanation.predicted - explanation.baseline;
+  constexpr int kMostSteps = 1 << 14;
+  for (int steps = 64; steps <= kMostSteps; steps *= 2) {
+    const auto contributions = integrate(network, molecule, target, steps);
+    explanation.contributions = to_vector(contributions);
+    if (std::abs(contributions.sum().item<double>() - difference) <= 0.005 * std::abs(difference))
+      break;
+  }
+  average_like_atoms(molecule, explanation.contributions);
+  return explanation;
+}
+
+}  // namespace mogat::train
