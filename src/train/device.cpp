@@ -1,7 +1,7 @@
 #include "train/device.hpp"
 
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <ATen/cpu/FlushDenormal.h>
 #include <malloc.h>
 #include <torch/version.h>
 
@@ -40,7 +40,7 @@ ComputeScope::ComputeScope() {
   });
   at::init_num_threads();
   std::fegetenv(&outer_);
-  at::cpu::set_flush_denormal(true);
+  at::globalContext().setFlushDenormal(true);
 }
 
 std::string best_precision() {
