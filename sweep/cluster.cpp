@@ -25,6 +25,16 @@ constexpr double kDismissalSeconds = 10;
   std::_Exit(status);
 }
 
+// MPI_Finalize waits for every rank, and Open MPI 5.0 sometimes waits for a dead one for ever.
+[[noreturn]] void finalize(int status, bool any_dead) {
+  std::thread([=] {
+    std::this_thread::sleep_for(Seconds(any_dead ? 2 : 60));
+    quit(status);
+  }).detach();
+  MPI_Finalize();
+  quit(status);
+}
+
 }  // namespace
 
 struct Cluster::State {
@@ -107,34 +117,38 @@ void Cluster::work() {
   catch_signal(SIGINT);
   catch_signal(SIGTERM);
   auto& worker = *state_->worker;
-  do {
+  // Dismissed ranks sleep here while rank 0 writes the results: MPI_Finalize would keep them busy.
+  while (true) {
     wait();
     while (const auto envelope = state_->mailbox.receive()) {
       if (envelope->rank != 0) continue;
       if (envelope->message.tag == Tag::kDeath) quit(0);
+      if (envelope->message.tag == Tag::kRelease) finalize(0, state_->mailbox.any_dead());
       state_->last_news = now();
       worker.receive(envelope->message);
     }
     while (const auto message = worker.poll()) send(0, *message);
-  } while (!worker.dismissed() || state_->mailbox.in_transit());
-  MPI_Finalize();
-  quit(0);
+  }
 }
 
 void Cluster::leave(int status) {
-  if (!state_->dismissed) {
-    for (const int rank : workers()) send(rank, {Tag::kDismissal});
-    for (const double end = now() + kDismissalSeconds; !state_->present.empty() && now() < end;) {
+  const auto wait_until = [&](const auto& done) {
+    for (const double end = now() + kDismissalSeconds; !done() && now() < end;) {
       if (!receive()) wait();
     }
+  };
+  if (!state_->dismissed) {
+    for (const int rank : workers()) send(rank, {Tag::kDismissal});
+    wait_until([&] { return state_->present.empty(); });
   }
   while (receive()) {
   }
   std::cout.flush();
-  // MPI_Finalize would wait for ever for a rank that hangs.
+  // Nothing else ends a rank that hangs.
   if (!state_->present.empty()) MPI_Abort(MPI_COMM_WORLD, status);
-  MPI_Finalize();
-  quit(status);
+  for (int rank = 1; rank < ranks(); ++rank) send(rank, {Tag::kRelease});
+  wait_until([&] { return !state_->mailbox.in_transit(); });
+  finalize(status, state_->mailbox.any_dead());
 }
 
 }  // namespace mogat::sweep

@@ -19,7 +19,7 @@ inline constexpr int kMostRanksWithTrainingCoordinator = 16;
 class Cluster : public Link {
  public:
   // Starts MPI. This rank will run a job at a time on each of `devices`. Returns on rank 0 only:
-  // the others work until they are dismissed or rank 0 dies, and then exit.
+  // the others work until rank 0 leaves or dies, and then exit.
   Cluster(const std::vector<std::string>& devices, Prepare prepare);
   ~Cluster() override;
 

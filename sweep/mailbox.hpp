@@ -21,6 +21,7 @@ class Mailbox {
 
   // Whether a message is partly sent or received. It moves only during calls of `receive`.
   bool in_transit() const { return !outgoing_.empty() || !incoming_.empty(); }
+  bool any_dead() const { return !dead_.empty(); }
 
  private:
   struct Transfer {

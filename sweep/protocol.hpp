@@ -19,6 +19,7 @@ enum class Tag {
   kData,
   kAssignment,
   kDismissal,
+  kRelease,  // rank 0 is about to leave MPI
   // To the coordinator
   kHello,
   kPulse,

@@ -34,7 +34,6 @@ class Worker {
   std::optional<Message> poll();
   // Returns early when a job ends.
   void wait(std::chrono::duration<double> longest);
-  bool dismissed() const { return dismissed_; }
 
  private:
   struct Slot;

@@ -101,8 +101,9 @@ def test_status_sees_a_running_sweep_and_a_second_one_is_kept_out(toy, mogat, tm
     resumes()
 
 
-def test_a_frozen_worker_is_timed_out(toy, tmp_path, reference):
-    with running(toy(2), *STUDY, "--out", tmp_path, "--timeout", "2s") as it:
+@pytest.mark.parametrize("flags", [(), FAULT_TOLERANT])
+def test_a_frozen_worker_is_timed_out(toy, tmp_path, reference, flags):
+    with running(toy(2, *flags), *STUDY, "--out", tmp_path, "--timeout", "2s") as it:
         wait_for(lambda: any(end["rank"] == 1 for end in events(tmp_path, "end")))
         os.kill(ranks_of(it)[1], signal.SIGSTOP)
         assert "rank 1 hung" in stderr_of(it)

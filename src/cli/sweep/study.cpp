@@ -73,6 +73,7 @@ const ModelSpec& Engine::model(const std::string& name) const {
   const auto found = std::ranges::find(models, name, &ModelSpec::name);
   if (found != models.end()) return *found;
   std::vector<std::string> names;
+  names.reserve(models.size());
   for (const auto& spec : models) names.push_back(spec.name);
   throw unknown_name("model", name, names);
 }
