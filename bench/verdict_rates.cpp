@@ -13,7 +13,7 @@ using mogat::report::Learner;
 using mogat::report::Ranking;
 using mogat::report::Simulation;
 
-constexpr int kStudies = 10000;
+constexpr int kStudies = 5000;
 constexpr int kStudiesForPower = 1000;
 
 struct Design {

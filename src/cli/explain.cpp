@@ -6,6 +6,7 @@
 #include "chem/features.hpp"
 #include "cli/columns.hpp"
 #include "cli/commands.hpp"
+#include "cli/model_choice.hpp"
 #include "cli/models.hpp"
 #include "cli/output.hpp"
 #include "cli/program.hpp"
@@ -26,6 +27,7 @@ using Json = nlohmann::ordered_json;
 struct Request {
   std::vector<std::string> models = {""};
   std::vector<std::string> smiles;
+  std::string dataset;
   std::optional<std::string> target;
   std::optional<std::string> out;
   bool compare = false;
@@ -57,11 +59,12 @@ struct Source {
   int target = 0;
   std::string label;
 
-  Source(const std::string& path, const std::optional<std::string>& wanted)
-      : predictor(Predictor::open(path, find_model)),
+  Source(const std::string& path, const Request& request)
+      : predictor(Predictor::open(
+            model_file_of(path, fs::is_directory(path) ? request.dataset : ""), find_model)),
         label(report::model_label(predictor.file().name)) {
     const auto& names = predictor.file().target_names;
-    if (wanted) {
+    if (const auto& wanted = request.target) {
       target = static_cast<int>(std::ranges::find(names, *wanted) - names.begin());
       if (target == std::ssize(names)) throw unknown_name("target", *wanted, names);
     } else if (names.size() > 1) {
@@ -176,21 +179,24 @@ void print_meanings(const std::vector<Item>& items) {
 
 int explain(const Arguments& arguments) {
   Request request;
-  Options options("mogat explain MODEL SMILES... [OPTIONS]",
-                  "Shows what each atom means to a network's prediction.");
+  Options options(
+      "mogat explain MODEL SMILES... [OPTIONS]",
+      "Shows what each atom means to a network's prediction. MODEL is a model file, or\n"
+      "a sweep's folder, which stands for its winner on validation.");
   options.positional("MODEL", request.models[0])
       .positional("SMILES", request.smiles)
       .value("out", request.out, "FILE", "draw the molecules, as .svg, .png or .pdf")
       .flag("compare", request.compare,
             "set two molecules side by side, or two models: name the second among the SMILES")
       .value("target", request.target, "COLUMN", "the property, for a model that has several")
+      .value("dataset", request.dataset, "NAME", "for a sweep of several datasets, the one to use")
       .threads(request.threads)
       .parse(arguments);
   request.find_second_model();
 
   std::vector<Source> sources;
   sources.reserve(request.models.size());
-  for (const auto& path : request.models) sources.emplace_back(path, request.target);
+  for (const auto& path : request.models) sources.emplace_back(path, request);
   if (sources.size() == 2 && sources[0].label == sources[1].label) {
     for (const int i : {0, 1}) sources[i].label = request.models[i];
   }

@@ -7,7 +7,11 @@
 #include <GraphMol/MolDraw2D/MolDraw2DUtils.h>
 #include <GraphMol/RWMol.h>
 
+#include <array>
 #include <boost/make_shared.hpp>
+#include <cmath>
+#include <format>
+#include <map>
 
 namespace mogat::draw {
 namespace {
@@ -22,6 +26,42 @@ class CanvasDrawer : public RDKit::MolDraw2DCairo {
                        canvas.context()) {
     needs_init_ = false;
   }
+};
+
+// RDKit writes each line as an element with a style of its own, which takes most of a sketch's time
+// and size. This gathers the plain lines into one path a colour.
+class SketchDrawer : public RDKit::MolDraw2DSVG {
+ public:
+  // Without FreeType, labels are text and not outlines.
+  SketchDrawer() : MolDraw2DSVG(260, 170, -1, -1, /*noFreetype=*/true) {}
+
+  void drawLine(const Point2D& from, const Point2D& to, bool raw) override {
+    if (!raw || !dash().empty()) return MolDraw2DSVG::drawLine(from, to, raw);
+    const auto [red, green, blue, alpha] = colour();
+    // In quarters of a pixel, because whole numbers are quicker to write.
+    std::format_to(std::back_inserter(paths_[{red, green, blue}]), "M{} {}L{} {}",
+                   std::lround(4 * from.x), std::lround(4 * from.y), std::lround(4 * to.x),
+                   std::lround(4 * to.y));
+  }
+
+  // The unfilled ones only smooth the corners between bonds, which round ends do as well.
+  void drawPolygon(const std::vector<Point2D>& corners, bool raw) override {
+    if (fillPolys() || !raw || corners.size() > 3) MolDraw2DSVG::drawPolygon(corners, raw);
+  }
+
+  std::string finish() const {
+    auto svg = getDrawingText();
+    for (const auto& [rgb, path] : paths_) {
+      svg += std::format(
+          "<path transform='scale(.25)' stroke='rgb({:.0f}% {:.0f}% {:.0f}%)' stroke-width='5.5' "
+          "stroke-linecap='round' d='{}'/>",
+          100 * rgb[0], 100 * rgb[1], 100 * rgb[2], path);
+    }
+    return svg + "</svg>";
+  }
+
+ private:
+  std::map<std::array<double, 3>, std::string> paths_;
 };
 
 // Elements and bond orders are ignored, so that a replaced atom stays in its place.
@@ -114,13 +154,11 @@ std::vector<std::string> atom_labels(const chem::Structure& structure) {
 std::string sketch(const chem::Structure& structure) {
   RDKit::RWMol mol(*structure);
   prepare(mol);
-  // Without FreeType, labels are text and not outlines: quicker, and a third of the size.
-  RDKit::MolDraw2DSVG drawer(260, 170, -1, -1, /*noFreetype=*/true);
+  SketchDrawer drawer;
   set_options(drawer.drawOptions());
   drawer.drawOptions().minFontSize = 9;
   drawer.drawMolecule(mol);
-  drawer.finishDrawing();
-  return drawer.getDrawingText();
+  return drawer.finish();
 }
 
 }  // namespace mogat::draw

@@ -1,14 +1,17 @@
 #include "report/tables.hpp"
 
 #include <algorithm>
+#include <format>
 #include <string_view>
 #include <utility>
 
-#include "core/error.hpp"
 #include "table/csv.hpp"
 
 namespace mogat::report {
 namespace {
+
+constexpr int kLongestWord = 20;
+constexpr std::size_t kRowsOnAPage = 50;
 
 bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' ' || letter == 0x7f; }
 
@@ -45,7 +48,13 @@ constexpr auto kLatex = std::to_array<std::pair<std::string_view, std::string_vi
 
 std::string latex_text(std::string_view text) {
   std::string escaped;
-  while (!text.empty()) {
+  for (int unbroken = 0; !text.empty();) {
+    // A SMILES or a path has no space at which to wrap.
+    unbroken = text.front() == ' ' ? 0 : unbroken + 1;
+    if (unbroken > kLongestWord && (text.front() & 0xc0) != 0x80) {
+      escaped += R"(\allowbreak{})";
+      unbroken = 0;
+    }
     const auto* rule = std::ranges::find_if(
         kLatex, [&](const auto& entry) { return text.starts_with(entry.first); });
     if (rule == kLatex.end()) {
@@ -58,6 +67,27 @@ std::string latex_text(std::string_view text) {
   }
   return escaped;
 }
+
+constexpr std::string_view kFloatingTable = R"(% Needs \usepackage{{booktabs{6}}}
+\begin{{table}}
+  \centering
+  \caption{{{0}}}
+  \footnotesize
+  \begin{{{4}}}{5}{{{1}}}
+{2}{3}
+  \end{{{4}}}
+\end{{table}}
+)";
+
+constexpr std::string_view kLongTable = R"(% Needs \usepackage{{array,booktabs,longtable}}
+{{\footnotesize
+\begin{{longtable}}{{{1}}}
+  \caption{{{0}}} \\
+{2}  \endfirsthead
+{2}  \endhead
+{3}
+\end{{longtable}}}}
+)";
 
 // How a language writes one row.
 struct Markup {
@@ -119,17 +149,23 @@ std::string to_csv(const Table& table) {
 
 std::string to_latex(const Table& table) {
   constexpr Markup kMarkup{latex_text, "    ", " & ", " \\\\\n", R"(\textbf{\boldmath )", "}"};
+  const bool is_long = table.rows.size() > kRowsOnAPage;
   std::string columns;
   for (const auto& column : table.columns) {
-    columns += column.align == Align::kWrap   ? R"(p{0.4\linewidth})"
-               : column.align == Align::kLeft ? "l"
-                                              : "r";
+    if (column.align == Align::kWrap) {
+      columns += R"(>{\raggedright\arraybackslash})";
+      columns += is_long ? R"(p{0.4\linewidth})" : "X";
+    } else {
+      columns += column.align == Align::kLeft ? "l" : "r";
+    }
   }
-  return join({"% Needs \\usepackage{booktabs}\n\\begin{table}\n  \\centering\n  \\caption{",
-               latex_text(table.caption), "}\n  \\footnotesize\n  \\begin{tabular}{", columns,
-               "}\n    \\toprule\n", kMarkup.head(table), "    \\midrule\n", kMarkup.body(table),
-               "    \\bottomrule\n  \\end{tabular}\n\\end{table}\n"},
-              "");
+  const auto caption = latex_text(table.caption);
+  const auto head = "    \\toprule\n" + kMarkup.head(table) + "    \\midrule\n";
+  const auto body = kMarkup.body(table) + "    \\bottomrule";
+  if (is_long) return std::format(kLongTable, caption, columns, head, body);
+  const bool wraps = columns.find('X') != std::string::npos;
+  return std::format(kFloatingTable, caption, columns, head, body, wraps ? "tabularx" : "tabular",
+                     wraps ? R"({\linewidth})" : "", wraps ? ",tabularx" : "");
 }
 
 }  // namespace mogat::report

@@ -10,7 +10,7 @@ namespace mogat::report {
 std::string to_markdown(const Table& table);
 // Unrounded, with a column for each number.
 std::string to_csv(const Table& table);
-// A `table` environment, which needs the booktabs package.
+// Its first line names the packages that it needs.
 std::string to_latex(const Table& table);
 
 struct TableFormat {

@@ -1,6 +1,7 @@
 #include "report/verdict.hpp"
 
 #include <algorithm>
+#include <array>
 #include <format>
 
 #include "core/error.hpp"
@@ -34,22 +35,35 @@ std::string headline(const Standings& standings, const Verdict& verdict) {
                      leader, score, listed(tied));
 }
 
+// From the weakest evidence to the strongest. The middle one explains an interval that excludes
+// zero beside a model that "cannot be told apart".
+constexpr std::array kEvidence = {
+    "Behind, but within chance",
+    "Probably behind, though not significantly once the number of comparisons is allowed for",
+    "Clearly behind"};
+
+std::size_t evidence(const Comparison& pair) {
+  if (pair.significant()) return 2;
+  return pair.test.p_value() < kSignificance ? 1 : 0;
+}
+
 void describe_gaps(const Standings& standings, Sentences& sentences) {
-  for (const bool significant : {false, true}) {
-    std::vector<std::string> gaps;
-    for (const auto& pair : standings.ranking.against_leader()) {
-      if (pair.significant() != significant) continue;
-      auto gap =
-          label(standings, pair.worse) + " by " + standings.digits(pair.test.difference.mean);
-      if (pair.test.possible()) {
-        gap += std::format(" ({}{})", gaps.empty() ? "95% interval " : "",
-                           standings.digits(pair.test.interval()));
-      }
-      gaps.push_back(gap);
+  std::array<std::vector<std::string>, kEvidence.size()> groups;
+  bool untested = true;
+  for (const auto& pair : standings.ranking.against_leader()) {
+    auto& gaps = groups[evidence(pair)];
+    auto gap = label(standings, pair.worse) + " by " + standings.digits(pair.test.difference.mean);
+    if (pair.test.possible()) {
+      untested = false;
+      gap += std::format(" ({}{})", gaps.empty() ? "95% interval " : "",
+                         standings.digits(pair.test.interval()));
     }
-    if (gaps.empty()) continue;
-    sentences.push_back(std::format(
-        "{}: {}.", significant ? "Clearly behind" : "Behind, but within chance", join(gaps, "; ")));
+    gaps.push_back(gap);
+  }
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    if (groups[i].empty()) continue;
+    sentences.push_back(
+        std::format("{}: {}.", untested ? "Behind" : kEvidence[i], join(groups[i], "; ")));
   }
 }
 
@@ -76,7 +90,8 @@ void describe_power(const Standings& standings, Sentences& sentences) {
     if (!pair.test.possible()) {
       untestable.push_back(rival);
     } else if (const auto needed = pair.test.splits_needed(pair.significance)) {
-      reachable.push_back(std::format("{} for {}", std::max<long>(*needed, splits + 1), rival));
+      reachable.push_back(
+          std::format("{} splits for {}", std::max<long>(*needed, splits + 1), rival));
     } else {
       beyond.push_back(rival);
     }
@@ -90,8 +105,7 @@ void describe_power(const Standings& standings, Sentences& sentences) {
   }
   if (!reachable.empty()) {
     sentences.push_back(std::format(
-        "{} splits are too few. If the gaps are as they seem, the splits needed to show them 80% "
-        "of the time are about {}.",
+        "{} splits are too few. To show gaps of the size seen, 80% of the time, takes about {}.",
         splits, listed(reachable)));
   }
   if (!beyond.empty()) {

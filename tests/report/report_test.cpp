@@ -110,8 +110,9 @@ TEST(Verdict, NamesThoseThatCannotBeToldApart) {
 
 TEST(Verdict, SaysHowManySplitsWouldBeNeeded) {
   const Models models = {{"gcn", 0.7}, {"svm", 0.5}};
-  EXPECT_THAT(report_of(models, alcohols(2), 1).verdicts.at(0).details,
-              Contains(testing::ContainsRegex("2 splits are too few.* about [0-9]+ for GCN")));
+  EXPECT_THAT(
+      report_of(models, alcohols(2), 1).verdicts.at(0).details,
+      Contains(testing::ContainsRegex("2 splits are too few.* about [0-9]+ splits for GCN")));
   const auto single = report_of(models, alcohols(1), 1).verdicts.at(0);
   EXPECT_EQ(single.winner, std::nullopt);
   EXPECT_THAT(single.details, Contains(HasSubstr("One split is too few")));
@@ -156,7 +157,7 @@ TEST(Report, NeverShowsZeroForNoFlops) {
   const auto document = report_of({{"svm", 0.5}, {"gcn", 1, 1e6}}, alcohols(), 1);
   const auto cost = named(document, "assay-cost");
   EXPECT_THAT(column(cost, "Nominal FLOPs"), ElementsAre("–", "2.00 M", "–"));
-  EXPECT_THAT(to_csv(cost), HasSubstr("\nsvm,,,,"));
+  EXPECT_THAT(to_csv(cost), HasSubstr("\nsvm,,,,,"));
   EXPECT_EQ(named<Figure>(document, "assay-flops").panels.at(0).series.size(), 1);
   EXPECT_EQ(amount_cell(0).text, "–");
 }

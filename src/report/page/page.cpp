@@ -165,7 +165,7 @@ std::string to_html(const Document& document) {
   for (const auto& [name, smiles, svg] : document.molecules) {
     data["molecules"].push_back({{"name", name}, {"smiles", smiles}, {"svg", svg}});
   }
-  // Compressed, the sketches take a tenth of the room. As base 64, no name can end the script.
+  // Compressed, the sketches take a fraction of the room. As base 64, no name can end the script.
   page["data"] = base64(deflated(data.dump(-1, ' ', false, Json::error_handler_t::replace)));
 
   inja::Environment environment;

@@ -128,7 +128,7 @@ function chart(figure, available) {
     const place = { xref: `x${suffix} domain`, yref: `y${suffix} domain`, y: 1, showarrow: false };
     if (panel.title) {
       const text = `<b>${plain(panel.title)}</b>`;
-      layout.annotations.push({ ...place, text, x: 0.5, xanchor: "center", yanchor: "bottom", font: { size: 13 } });
+      layout.annotations.push({ ...place, text, x: 0.5, xanchor: "center", yanchor: "bottom", yshift: 2, font: { size: 13 } });
     }
     if (panel.inset) {
       const corner = { x: 0, xanchor: "left", yanchor: "top", align: "left", borderpad: 5 };

@@ -91,7 +91,7 @@ std::vector<int> choose_molecules(const store::Table& table, const std::vector<P
   return places;
 }
 
-int columns_for(std::size_t panels) { return panels == 4 || panels > 6 ? 4 : 3; }
+int columns_for(std::size_t panels) { return panels == 4 || (panels > 6 && panels != 9) ? 4 : 3; }
 
 Figure parity_figure(const Standings& standings, const std::vector<Pool>& pools, Hovered& hovered) {
   const auto places = choose_molecules(*standings.table, pools, hovered);
@@ -206,10 +206,10 @@ Table distribution_table(const Standings& standings, const std::vector<Pool>& po
 
 void add_worst(const Standings& standings, const Pool& pool, Section& section) {
   const auto name = standings.file_name("worst");
-  const auto caption = std::format("The worst test predictions of {} on {}.",
+  const auto subject = std::format("worst test predictions of {} on {}.",
                                    model_label(pool.entry.name()), standings.title());
   Table table{name,
-              caption + " Data rows count from 0, and leave out the header.",
+              "Rows and SMILES of the " + subject + " Rows count from 0, after the header.",
               {{"Row", {"row"}},
                {"Name", {"name"}, Align::kLeft},
                {"SMILES", {"smiles"}, Align::kWrap},
@@ -234,7 +234,7 @@ void add_worst(const Standings& standings, const Pool& pool, Section& section) {
          label.empty() ? std::format("Row {}", row) : label,
          {std::format("measured {}, predicted {}", digits(measured), digits(predicted))}});
   }
-  section.blocks.emplace_back(Drawing{name, caption, render(picture, draw::Format::kSvg)});
+  section.blocks.emplace_back(Drawing{name, "The " + subject, render(picture, draw::Format::kSvg)});
   section.blocks.emplace_back(table);
 }
 

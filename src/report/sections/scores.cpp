@@ -30,6 +30,14 @@ double mean_cost(const Entry& entry, double Outcome::* cost) {
   return summarise(entry.each([&](const auto& tested) { return tested.job.outcome.*cost; })).mean;
 }
 
+double default_flops(const Entry& entry) {
+  std::vector<double> flops;
+  for (const auto& search : entry.model->splits) {
+    if (search.untuned) flops.push_back(search.untuned->job.outcome.flops);
+  }
+  return summarise(flops).mean;
+}
+
 Table score_table(const Standings& standings) {
   Table table{
       standings.file_name("scores"),
@@ -125,7 +133,8 @@ Table cost_table(const Standings& standings) {
                           dataset_label(*standings.table)),
               {model_column(),
                {"Nominal FLOPs", {"flops"}},
-               {"Executed FLOPs", {"executed_flops"}},
+               {"Executed", {"executed_flops"}},
+               {"Nominal, defaults", {"default_flops"}},
                {"Parameters", {"parameters"}},
                {"Fit time (s)", {"seconds"}}}};
   for (const auto& entry : standings.entries) {
@@ -133,8 +142,17 @@ Table cost_table(const Standings& standings) {
     table.rows.push_back({model_cell(entry.name()),
                           amount_cell(mean_cost(entry, &Outcome::flops)),
                           amount_cell(mean_cost(entry, &Outcome::executed_flops)),
+                          amount_cell(default_flops(entry)),
                           amount_cell(mean_cost(entry, &Outcome::parameters)),
                           {seconds < 0.01 ? "< 0.01" : Digits(2)(seconds), {exact(seconds)}}});
+  }
+  const auto* mogat = standings.find("mogat");
+  const auto* rival = standings.find("attentivefp");
+  if (mogat != nullptr && rival != nullptr && default_flops(*mogat) * default_flops(*rival) > 0) {
+    table.caption += std::format(
+        " With the defaults, MoGAT takes {:.2f} times the nominal FLOPs of AttentiveFP. Lee et al. "
+        "give 36.23 M against 33.70 M, or 1.08 times, for settings that they do not state.",
+        default_flops(*mogat) / default_flops(*rival));
   }
   return table;
 }

@@ -186,7 +186,7 @@ Section search_section(const store::Study& study, const store::DatasetResult& da
        {"Setting", {"setting"}, Align::kLeft},
        {"Range", {"low", "high", "log"}, Align::kLeft},
        {"Default", {"default"}},
-       {"Chosen", {"chosen"}, Align::kLeft},
+       {"Chosen", {"chosen"}, Align::kWrap},
        {"Importance", {"importance"}}}};
   Panel best{"", "", {"Trials"}, {validation_title(data)}};
   std::vector<Block> figures;
