@@ -75,7 +75,9 @@ void put(Group& group, const std::string& name, const Targets& targets) {
 
 template <class T>
 void get(const Group& group, const std::string& name, T& value) {
-  group.getDataSet(name).read(value);
+  // HighFive fails on an empty list of strings.
+  if (const auto dataset = group.getDataSet(name); dataset.getElementCount() > 0)
+    dataset.read(value);
 }
 
 void get(const Group& group, const std::string& name, Targets& targets) {
@@ -104,7 +106,10 @@ void put_trials(Group group, const std::vector<FinishedJob>& jobs) {
 
 std::vector<FinishedJob> get_trials(const Group& group) {
   std::vector<FinishedJob> jobs;
-  for (const auto& config : group.getDataSet("config").read<std::vector<std::string>>()) {
+  std::vector<std::string> configs;
+  get(group, "config", configs);
+  jobs.reserve(configs.size());
+  for (const auto& config : configs) {
     jobs.push_back({.config = decode<Config>(config)});
   }
   each_trial_column([&](const char* name, auto field) {
