@@ -115,22 +115,4 @@ Wiring wire(const Plan& plan, const Molecules& molecules, Sharing sharing) {
   return std::move(wirer).take();
 }
 
-std::vector<std::int32_t> symmetry_classes(const Molecule& molecule) {
-  Plan plan;
-  LevelId atoms = kAtomTypes;
-  for (std::size_t radius = 0; radius < molecule.atoms.size(); ++radius) {
-    const auto bonds = plan.add_level(Items::bonds);
-    plan.link(bonds, Via::self, kBondTypes);
-    plan.link(bonds, Via::source, atoms);
-    const auto next = plan.add_level(Items::atoms);
-    plan.link(next, Via::self, atoms);
-    plan.link(next, Via::incoming, bonds);
-    atoms = next;
-  }
-  plan.members(atoms);
-  Wirer wirer(plan, Sharing::environments);
-  wirer.add(molecule);
-  return wirer.rows(atoms);
-}
-
 }  // namespace mogat

@@ -36,7 +36,4 @@ enum class Sharing {
 
 Wiring wire(const Plan& plan, const Molecules& molecules, Sharing sharing = Sharing::environments);
 
-// For each atom, an id that it shares with the atoms that look the same from any distance.
-std::vector<std::int32_t> symmetry_classes(const Molecule& molecule);
-
 }  // namespace mogat

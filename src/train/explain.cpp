@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "graph/symmetry.hpp"
 #include "ops/tape.hpp"
 #include "train/device.hpp"
 #include "train/scoring.hpp"
@@ -45,9 +46,24 @@ Tensor integrate(const nn::Network& network, const Molecule& molecule, int targe
   return total.div(steps);
 }
 
-// A maximum gives all its gradient to whichever of two like atoms rounding happens to favour.
-void average_like_atoms(const Molecule& molecule, std::vector<double>& values) {
-  const auto classes = symmetry_classes(molecule);
+// The contributions sum to `difference` only in the limit. The steps double until the miss is small
+// beside the contributions, and the atoms then share it. So the sum also holds where they nearly
+// cancel, and in an average of models.
+std::vector<double> contributions(const nn::Network& network, const Molecule& molecule, int target,
+                                  double difference) {
+  constexpr int kMostSteps = 1 << 14;
+  constexpr double kRounding = 1e-5;  // of a standardised prediction
+  for (int steps = 64;; steps *= 2) {
+    const auto found = integrate(network, molecule, target, steps);
+    const auto sizes = found.abs().add(1e-12);
+    const auto size = sizes.sum().item<double>();
+    const double miss = difference - found.sum().item<double>();
+    if (std::abs(miss) <= 0.005 * size + kRounding) return to_vector(found.add(sizes, miss / size));
+    if (steps == kMostSteps) return to_vector(found);
+  }
+}
+
+void average_like_atoms(const std::vector<std::int32_t>& classes, std::vector<double>& values) {
   std::map<int, std::pair<double, int>> sums;
   for (std::size_t v = 0; v < values.size(); ++v) {
     sums[classes[v]].first += values[v];
@@ -58,9 +74,7 @@ void average_like_atoms(const Molecule& molecule, std::vector<double>& values) {
   }
 }
 
-}  // namespace
-
-Explanation explain(const nn::Network& network, const Molecule& molecule, int target) {
+Explanation explain_in_order(const nn::Network& network, const Molecule& molecule, int target) {
   ops::Pass pass(Device().backend(Precision::fp32));
   // Molecule 0 is the baseline, and molecule 1 is whole.
   const auto ends = network.forward(faded(network.plan, molecule, at::arange(2, at::kFloat)));
@@ -77,16 +91,24 @@ Explanation explain(const nn::Network& network, const Molecule& molecule, int ta
     explanation.attention = to_vector(importance.view({2, -1})[1]);
   }
 
-  // The contributions sum to the difference only in the limit, so refine until they nearly do.
-  const double difference = explanation.predicted - explanation.baseline;
-  constexpr int kMostSteps = 1 << 14;
-  for (int steps = 64; steps <= kMostSteps; steps *= 2) {
-    const auto contributions = integrate(network, molecule, target, steps);
-    explanation.contributions = to_vector(contributions);
-    if (std::abs(contributions.sum().item<double>() - difference) <= 0.005 * std::abs(difference))
-      break;
+  explanation.contributions =
+      contributions(network, molecule, target, explanation.predicted - explanation.baseline);
+  return explanation;
+}
+
+}  // namespace
+
+// A maximum gives all its gradient to the first of the atoms that tie. Sorting makes that the same
+// atom in every spelling, and averaging shares it among like atoms.
+Explanation explain(const nn::Network& network, const Molecule& molecule, int target) {
+  const auto classes = symmetry_classes(molecule);
+  const auto sorted = sort_atoms(molecule, classes);
+  auto explanation = explain_in_order(network, sorted.molecule, target);
+  for (auto* scores : {&explanation.attention, &explanation.contributions}) {
+    const auto in_order = *scores;
+    for (std::size_t v = 0; v < in_order.size(); ++v) (*scores)[v] = in_order[sorted.places[v]];
   }
-  average_like_atoms(molecule, explanation.contributions);
+  average_like_atoms(classes, explanation.contributions);
   return explanation;
 }
 
