@@ -211,7 +211,7 @@ void add_worst(const Standings& standings, const Pool& pool, Section& section) {
   Table table{name,
               "Rows and SMILES of the " + subject + " Rows count from 0, after the header.",
               {{"Row", {"row"}},
-               {"Name", {"name"}, Align::kLeft},
+               {"Name", {"name"}, Align::kWrap},
                {"SMILES", {"smiles"}, Align::kWrap},
                {"Split", {"split"}},
                {"Measured", {"measured"}},
