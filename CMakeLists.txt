@@ -27,6 +27,7 @@ add_subdirectory(baselines)
 add_subdirectory(src/draw)
 add_subdirectory(src/report)
 add_subdirectory(src/cli)
+include(cmake/Install.cmake)
 
 if(MOGAT_TESTS)
   enable_testing()

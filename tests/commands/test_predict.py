@@ -162,3 +162,10 @@ def test_a_fault_late_in_the_input_keeps_the_old_output_and_the_new_rows(mogat, 
     assert "in.csv:1502" in message and "out.csv.part" in message
     assert (tmp_path / "out.csv").read_text() == "old"
     assert len(parse((tmp_path / "out.csv.part").read_text())) == 1500
+
+
+@pytest.mark.parametrize(("model", "expected"), [("svm", -0.5301456), ("trees", -1.499833)])
+def test_files_of_format_version_1_keep_their_predictions(predict, root, model, expected):
+    path = root / "tests" / "commands" / "fixtures" / f"{model}-v1.mogat"
+    (row,) = predict(path, "CC(=O)Nc1ccc(O)cc1")
+    assert float(row["predicted"]) == pytest.approx(expected, abs=1e-4)
