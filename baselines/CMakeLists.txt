@@ -3,6 +3,11 @@ mogat_library(network_baselines
   PUBLIC mogat::model
   PRIVATE mogat::train)
 
+if(MOGAT_ENGINE_ONLY)
+  mogat_library(descriptor_baselines SOURCES mean.cpp PUBLIC mogat::model)
+  return()
+endif()
+
 # Models of the whole molecule, which need no LibTorch.
 find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
 find_library(SVM_LIBRARY svm REQUIRED)

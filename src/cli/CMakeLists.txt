@@ -1,4 +1,11 @@
-mogat_library(models SOURCES models.cpp PUBLIC mogat::model mogat::devices PRIVATE mogat::mogat mogat::network_baselines mogat::descriptor_baselines)
+mogat_library(models
+  SOURCES models.cpp
+  PUBLIC mogat::model mogat::devices
+  PRIVATE mogat::mogat mogat::network_baselines mogat::descriptor_baselines)
+if(MOGAT_ENGINE_ONLY)
+  target_compile_definitions(mogat_models PRIVATE MOGAT_ENGINE_ONLY)
+  return()
+endif()
 
 find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json CONFIG REQUIRED)

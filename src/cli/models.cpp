@@ -17,8 +17,10 @@ const std::vector<ModelSpec>& models() {
       dmpnn_spec(),
 
       // Models of the whole molecule
+#ifndef MOGAT_ENGINE_ONLY
       trees_spec(),
       svm_spec(),
+#endif
       mean_spec(),
   };
   return all;

@@ -7,74 +7,109 @@
 HWY_BEFORE_NAMESPACE();
 namespace mogat::kernels::HWY_NAMESPACE {
 
-struct Gates {
-  float* reset;
-  float* update;
-  float* candidate;
+// The arithmetic on one row, whose gates are stored as T.
+template <class T>
+struct Cell {
+  T* reset;
+  T* update;
+  T* candidate;
+  const T* hidden;
+  const float* state;
+  std::int64_t width;
+  std::int64_t own;  // the row of the state
+
+  // Opens the reset and update gates, and returns the first.
+  HWY_INLINE V open(auto at) const {
+    const V gate = sigmoid(at(reset) + at(hidden));
+    at.set(update, sigmoid(at(update) + at(hidden + width)));
+    at.set(reset, gate);
+    return gate;
+  }
+
+  HWY_INLINE V blend(auto at, V recurrent) const {
+    const V next = tanh(at(candidate) + recurrent);
+    at.set(candidate, next);
+    return hn::MulAdd(at(update), at(state) - next, next);
+  }
+
+  // Returns the gradient of `recurrent`.
+  HWY_INLINE V blend_back(auto at, V dy, GruGradients d) const {
+    const V gate = at(update);
+    const V next = at(candidate);
+    const V dgate = dy * (at(state) - next) * sigmoid_slope(gate);
+    const V dnext = dy * (all(1) - gate) * tanh_slope(next);
+    at.set(update, dgate);
+    at.set(candidate, dnext);
+    at.add(d.state[own], dy * gate);
+    at.add(d.hidden[own] + width, dgate);
+    return dnext;
+  }
+
+  // Given the gradient of reset * scaled, returns that of `scaled`.
+  HWY_INLINE V open_back(auto at, V scaled, V dproduct, GruGradients d) const {
+    const V gate = at(reset);
+    const V dgate = dproduct * scaled * sigmoid_slope(gate);
+    at.set(reset, dgate);
+    at.add(d.hidden[own], dgate);
+    return dproduct * gate;
+  }
+
+  HWY_INLINE T* row_of(const Operand& matrix, std::int64_t r) const { return matrix.view<T>()[r]; }
 };
 
-HWY_INLINE Gates gates_of(const Gru& gru, std::int64_t row) {
-  float* const first = gru.gates[row];
-  return {first, first + gru.state.width, first + 2 * gru.state.width};
-}
-
-void gru_reset(Gru gru, Out reset) {
+template <class T, class Body>
+HWY_INLINE void for_cells_of(const Gru& gru, const Body& body) {
+  const auto gates = gru.gates.view<T>();
+  const auto hidden = gru.hidden.view<T>();
   const auto width = gru.state.width;
-  for (std::int64_t r = 0; r < gru.gates.rows; ++r) {
-    const Gates gates = gates_of(gru, r);
+  for (std::int64_t r = 0; r < gates.rows; ++r) {
     const auto own = gru.self.only(r);
-    for_columns(width, [&](auto at) MOGAT_LANES {
-      const V gate = sigmoid(at(gates.reset) + at(gru.hidden[own]));
-      const V update = sigmoid(at(gates.update) + at(gru.hidden[own] + width));
-      at.set(reset[r], gate * at(gru.to_reset[own]));
-      at.set(gates.reset, gate);
-      at.set(gates.update, update);
-    });
+    const Cell<T> cell{
+        gates[r], gates[r] + width, gates[r] + 2 * width, hidden[own], gru.state[own], width, own};
+    for_columns(width, [&](auto at) MOGAT_LANES { body(r, cell, at); });
   }
 }
 
-void gru_update(Gru gru, In recurrent, Out y) {
-  for (std::int64_t r = 0; r < y.rows; ++r) {
-    const Gates gates = gates_of(gru, r);
-    const float* const state = gru.state[gru.self.only(r)];
-    for_columns(y.width, [&](auto at) MOGAT_LANES {
-      const V candidate = tanh(at(gates.candidate) + at(recurrent[r]));
-      at.set(y[r], hn::MulAdd(at(gates.update), at(state) - candidate, candidate));
-      at.set(gates.candidate, candidate);
-    });
-  }
+// Calls body(row, cell, columns).
+template <class Body>
+HWY_INLINE void for_cells(const Gru& gru, const Body& body) {
+  gru.gates.rounded() ? for_cells_of<Bf16>(gru, body) : for_cells_of<float>(gru, body);
 }
 
-void gru_update_back(Gru gru, In dy, Out dstate) {
-  for (std::int64_t r = 0; r < dy.rows; ++r) {
-    const Gates gates = gates_of(gru, r);
-    const auto own = gru.self.only(r);
-    for_columns(dy.width, [&](auto at) MOGAT_LANES {
-      const V gradient = at(dy[r]);
-      const V update = at(gates.update);
-      const V candidate = at(gates.candidate);
-      at.set(gates.update, gradient * (at(gru.state[own]) - candidate) * sigmoid_slope(update));
-      at.set(gates.candidate, gradient * (all(1) - update) * tanh_slope(candidate));
-      at.add(dstate[own], gradient * update);
-    });
-  }
+void gru(const Gru& gru, Out y) {
+  for_cells(gru, [y](auto r, const auto& cell, auto at) MOGAT_LANES {
+    at.set(y[r], cell.blend(at, cell.open(at) * at(cell.hidden + 2 * cell.width)));
+  });
 }
 
-void gru_reset_back(Gru gru, In dreset, Out dhidden, Out dto_reset) {
-  const auto width = gru.state.width;
-  for (std::int64_t r = 0; r < dreset.rows; ++r) {
-    const Gates gates = gates_of(gru, r);
-    const auto own = gru.self.only(r);
-    for_columns(width, [&](auto at) MOGAT_LANES {
-      const V gradient = at(dreset[r]);
-      const V gate = at(gates.reset);
-      const V dgate = gradient * at(gru.to_reset[own]) * sigmoid_slope(gate);
-      at.add(dhidden[own] + width, at(gates.update));
-      at.add(dhidden[own], dgate);
-      at.add(dto_reset[own], gradient * gate);
-      at.set(gates.reset, dgate);
-    });
-  }
+void gru_back(const Gru& gru, In dy, GruGradients d) {
+  for_cells(gru, [dy, d](auto r, const auto& cell, auto at) MOGAT_LANES {
+    const auto third = 2 * cell.width;
+    const V drecurrent = cell.blend_back(at, at(dy[r]), d);
+    at.add(d.hidden[cell.own] + third, cell.open_back(at, at(cell.hidden + third), drecurrent, d));
+  });
+}
+
+void gru_reset(const Gru& gru, const Operand& reset) {
+  for_cells(gru, [&](auto r, const auto& cell, auto at) MOGAT_LANES {
+    at.set(cell.row_of(reset, r), cell.open(at) * at(cell.state));
+  });
+}
+
+void gru_update(const Gru& gru, const Operand& recurrent, Out y) {
+  for_cells(gru, [&, y](auto r, const auto& cell, auto at)
+                     MOGAT_LANES { at.set(y[r], cell.blend(at, at(cell.row_of(recurrent, r)))); });
+}
+
+void gru_update_back(const Gru& gru, In dy, GruGradients d) {
+  for_cells(gru, [dy, d](auto r, const auto& cell, auto at)
+                     MOGAT_LANES { cell.blend_back(at, at(dy[r]), d); });
+}
+
+void gru_reset_back(const Gru& gru, const Operand& dreset, GruGradients d) {
+  for_cells(gru, [&, d](auto r, const auto& cell, auto at) MOGAT_LANES {
+    at.add(d.state[cell.own], cell.open_back(at, at(cell.state), at(cell.row_of(dreset, r)), d));
+  });
 }
 
 }  // namespace mogat::kernels::HWY_NAMESPACE
@@ -83,20 +118,26 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace mogat::kernels {
 
+HWY_EXPORT(gru);
+HWY_EXPORT(gru_back);
 HWY_EXPORT(gru_reset);
 HWY_EXPORT(gru_update);
 HWY_EXPORT(gru_update_back);
 HWY_EXPORT(gru_reset_back);
 
-void gru_reset(const Gru& gru, Out reset) { HWY_DYNAMIC_DISPATCH(gru_reset)(gru, reset); }
-void gru_update(const Gru& gru, In recurrent, Out y) {
+void gru(const Gru& gru, Out y) { HWY_DYNAMIC_DISPATCH(gru)(gru, y); }
+void gru_back(const Gru& gru, In dy, GruGradients d) { HWY_DYNAMIC_DISPATCH(gru_back)(gru, dy, d); }
+void gru_reset(const Gru& gru, const Operand& reset) {
+  HWY_DYNAMIC_DISPATCH(gru_reset)(gru, reset);
+}
+void gru_update(const Gru& gru, const Operand& recurrent, Out y) {
   HWY_DYNAMIC_DISPATCH(gru_update)(gru, recurrent, y);
 }
-void gru_update_back(const Gru& gru, In dy, Out dstate) {
-  HWY_DYNAMIC_DISPATCH(gru_update_back)(gru, dy, dstate);
+void gru_update_back(const Gru& gru, In dy, GruGradients d) {
+  HWY_DYNAMIC_DISPATCH(gru_update_back)(gru, dy, d);
 }
-void gru_reset_back(const Gru& gru, In dreset, Out dhidden, Out dto_reset) {
-  HWY_DYNAMIC_DISPATCH(gru_reset_back)(gru, dreset, dhidden, dto_reset);
+void gru_reset_back(const Gru& gru, const Operand& dreset, GruGradients d) {
+  HWY_DYNAMIC_DISPATCH(gru_reset_back)(gru, dreset, d);
 }
 
 }  // namespace mogat::kernels

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/arithmetic.hpp"
+#include "kernels/operand.hpp"
 #include "kernels/view.hpp"
 
 // Vectorised loops over rows, on the best instruction set that the processor has. A name that
@@ -24,10 +25,10 @@ struct Finish {
   std::uint32_t key = 0;
 };
 void sum(std::span<const Term> terms, Finish finish, Out y);
-void finish_back(In y, In dy, Finish finish, Out dsum);
+void finish_back(In y, In dy, Finish finish, Out dsum, bool add);
 // The transpose of `sum`: adds each row of `from`, weighted, to the rows that it reads.
 void scatter_add(In from, Links links, Out to);
-void add_column_sums(In x, float* sums);
+void add_column_sums(const Operand& x, float* sums);
 // dots[e] = own[r] . theirs[index[e]]
 void link_dots(In own, In theirs, Links links, float* dots);
 
@@ -39,17 +40,24 @@ void softmax_back(Links links, std::int64_t rows, const float* weights, float* d
 // A GRU between its matrix products. `gates` holds the input's share of the reset, update and
 // candidate gates side by side. It is overwritten by their values, and then by their gradients.
 struct Gru {
-  Out gates;
-  In hidden;    // the state's share of the reset and update gates
-  In state;     // on the same rows as `hidden`
-  In to_reset;  // what the reset gate scales, on those rows too
+  Operand gates;
+  Operand hidden;  // the state's share, in the same precision
+  In state;        // on the same rows as `hidden`
   Links self;
 };
-void gru_reset(const Gru& gru, Out reset);
-void gru_update(const Gru& gru, In recurrent, Out y);
-// Both add to dstate, dhidden and dto_reset.
-void gru_update_back(const Gru& gru, In dy, Out dstate);
-void gru_reset_back(const Gru& gru, In dreset, Out dhidden, Out dto_reset);
+// The gradients that the backward forms add to.
+struct GruGradients {
+  Out state;
+  Out hidden;
+};
+// With the reset gate after the hidden product.
+void gru(const Gru& gru, Out y);
+void gru_back(const Gru& gru, In dy, GruGradients d);
+// With the reset gate before it: the halves on either side of the product with `reset`.
+void gru_reset(const Gru& gru, const Operand& reset);
+void gru_update(const Gru& gru, const Operand& recurrent, Out y);
+void gru_update_back(const Gru& gru, In dy, GruGradients d);
+void gru_reset_back(const Gru& gru, const Operand& dreset, GruGradients d);
 
 // Over the rows that each row reads. The backward forms add to dx.
 void maximum(In x, Links links, Out y);
@@ -81,6 +89,11 @@ struct Adam {
 };
 void adam(const Adam& step);
 
-void round_to_bf16(In x, View<std::uint16_t> rounded);
+void round_to_bf16(In x, View<Bf16> rounded);
+
+// A linear map to one column, which matrix products do badly. Null or empty gradients are skipped.
+void vector_product(In x, const float* weight, float bias, float* y);
+void vector_product_back(In x, const float* weight, const float* dy, Out dx, bool add,
+                         float* dweight);
 
 }  // namespace mogat::kernels

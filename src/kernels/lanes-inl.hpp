@@ -28,21 +28,30 @@ HWY_INLINE V all(float value) { return hn::Set(Floats{}, value); }
 // A vector's worth of columns, which reads and writes them in whichever row it is given.
 template <bool Whole>
 struct Columns {
+  using Halves = hn::Rebind<hwy::bfloat16_t, Floats>;
+  using Bits = hn::Rebind<Bf16, Floats>;
+
   std::int64_t first;
   std::size_t count;
 
-  HWY_INLINE V operator()(const float* row) const {
-    return Whole ? hn::LoadU(Floats{}, row + first) : hn::LoadN(Floats{}, row + first, count);
+  HWY_INLINE V operator()(const float* row) const { return load(Floats{}, row); }
+  HWY_INLINE V operator()(const Bf16* row) const {
+    return hn::PromoteTo(Floats{}, hn::BitCast(Halves{}, load(Bits{}, row)));
   }
-  template <class Vector, class T>
-  HWY_INLINE void set(T* row, Vector value) const {
-    if constexpr (Whole) {
-      hn::StoreU(value, hn::DFromV<Vector>{}, row + first);
-    } else {
-      hn::StoreN(value, hn::DFromV<Vector>{}, row + first, count);
-    }
+  HWY_INLINE void set(float* row, V value) const { store(Floats{}, row, value); }
+  HWY_INLINE void set(Bf16* row, V value) const {
+    store(Bits{}, row, hn::BitCast(Bits{}, hn::DemoteTo(Halves{}, value)));
   }
   HWY_INLINE void add(float* row, V value) const { set(row, (*this)(row) + value); }
+
+  template <class D>
+  HWY_INLINE hn::Vec<D> load(D d, const hn::TFromD<D>* row) const {
+    return Whole ? hn::LoadU(d, row + first) : hn::LoadN(d, row + first, count);
+  }
+  template <class D>
+  HWY_INLINE void store(D d, hn::TFromD<D>* row, hn::Vec<D> value) const {
+    Whole ? hn::StoreU(value, d, row + first) : hn::StoreN(value, d, row + first, count);
+  }
 };
 
 template <class Body>
@@ -50,6 +59,12 @@ HWY_INLINE void for_columns(std::int64_t width, const Body& body) {
   std::int64_t first = 0;
   for (; first + kLanes <= width; first += kLanes) body(Columns<true>{first, kLanes});
   if (first < width) body(Columns<false>{first, static_cast<std::size_t>(width - first)});
+}
+
+HWY_INLINE float dot(const float* a, const float* b, std::int64_t width) {
+  V total = all(0);
+  for_columns(width, [&](auto at) MOGAT_LANES { total += at(a) * at(b); });
+  return hn::ReduceSum(Floats{}, total);
 }
 
 HWY_INLINE V exp(V x) { return hn::Exp(Floats{}, hn::Clamp(x, all(-80), all(80))); }

@@ -4,27 +4,24 @@
 
 #include <algorithm>
 #include <map>
-#include <new>
 #include <oneapi/dnnl/dnnl.hpp>
 #include <unordered_map>
 #include <vector>
-
-#include "kernels/kernels.hpp"
 
 namespace mogat::kernels {
 namespace {
 
 // c[m, n] = (add ? c : bias) + a[m, k] b[k, n], where a and b may be stored transposed.
 struct Form {
-  std::int64_t m, n, k, c_stride;
-  bool transpose_a, transpose_b, bias, add;
+  std::int64_t m, n, k, a_stride;
+  bool transpose_a, transpose_b, bias, add, round_c;
 
   auto operator<=>(const Form&) const = default;
 };
 
 class Bf16Products {
  public:
-  void run(const Form& form, std::uint16_t* a, std::uint16_t* b, const float* bias, float* c) {
+  void run(const Form& form, void* a, void* b, const float* bias, void* c) {
     // A sweep meets new shapes in every trial.
     if (compiled_.size() > 1000) compiled_.clear();
     auto found = compiled_.find(form);
@@ -48,9 +45,11 @@ class Bf16Products {
     using Type = dnnl::memory::data_type;
     using Tag = dnnl::memory::format_tag;
     using Layout = dnnl::memory::desc;
-    const Layout a({form.m, form.k}, Type::bf16, form.transpose_a ? Tag::ba : Tag::ab);
+    using Strides = dnnl::memory::dims;
+    const Layout a({form.m, form.k}, Type::bf16,
+                   form.transpose_a ? Strides{1, form.a_stride} : Strides{form.a_stride, 1});
     const Layout b({form.k, form.n}, Type::bf16, form.transpose_b ? Tag::ba : Tag::ab);
-    const Layout c({form.m, form.n}, Type::f32, dnnl::memory::dims{form.c_stride, 1});
+    const Layout c({form.m, form.n}, form.round_c ? Type::bf16 : Type::f32, Tag::ab);
     const auto bias = form.bias ? Layout({1, form.n}, Type::f32, Tag::ab) : Layout();
     dnnl::post_ops after;
     if (form.add) after.append_sum();
@@ -79,17 +78,19 @@ class Bf16Products {
 };
 
 void multiply(const Operand& a, bool transpose_a, const Operand& b, bool transpose_b,
-              const float* bias, bool add, Out c) {
+              const float* bias, bool add, const Operand& result) {
   if (omp_get_max_threads() > 1) omp_set_num_threads(1);
-  const In& left = a.matrix();
-  const In& right = b.matrix();
-  const auto k = transpose_a ? left.rows : left.width;
-  if (a.rounded() != nullptr) {
+  const auto k = transpose_a ? a.rows() : a.width();
+  if (a.rounded()) {
     thread_local Bf16Products products;
-    const Form form{c.rows, c.width, k, c.stride, transpose_a, transpose_b, bias != nullptr, add};
-    products.run(form, a.rounded(), b.rounded(), bias, c.data);
+    const Form form{result.rows(), result.width(),  k,   a.stride(),      transpose_a,
+                    transpose_b,   bias != nullptr, add, result.rounded()};
+    products.run(form, a.data(), b.data(), bias, result.data());
     return;
   }
+  const auto left = a.view<float>();
+  const auto right = b.view<float>();
+  const auto c = result.view<float>();
   // In fp32 the BLAS form is as fast as a compiled product, and takes any shape at once.
   if (bias != nullptr) {
     for (std::int64_t r = 0; r < c.rows; ++r) std::copy_n(bias, c.width, c[r]);
@@ -114,20 +115,11 @@ std::string product_library() {
          std::to_string(version->patch);
 }
 
-Operand::Operand(In matrix, Precision precision) : matrix_(matrix) {
-  if (precision == Precision::fp32) return;
-  static constexpr std::align_val_t kCacheLine{64};
-  void* const memory = operator new(sizeof(std::uint16_t) * matrix.rows * matrix.width, kCacheLine);
-  rounded_.reset(static_cast<std::uint16_t*>(memory),
-                 [](void* owned) { operator delete(owned, kCacheLine); });
-  round_to_bf16(matrix, {rounded_.get(), matrix.rows, matrix.width});
-}
-
-void project(const Operand& x, const Operand& weight, const float* bias, Out y) {
+void project(const Operand& x, const Operand& weight, const float* bias, const Operand& y) {
   multiply(x, false, weight, true, bias, false, y);
 }
 
-void project_back(const Operand& dy, const Operand& weight, Out dx, bool add) {
+void project_back(const Operand& dy, const Operand& weight, const Operand& dx, bool add) {
   multiply(dy, false, weight, false, nullptr, add, dx);
 }
 

@@ -7,13 +7,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace mogat::kernels::HWY_NAMESPACE {
 
-void round_to_bf16(In x, View<std::uint16_t> rounded) {
-  const hn::Rebind<hwy::bfloat16_t, Floats> halves;
-  const hn::Rebind<std::uint16_t, Floats> bits;
+void round_to_bf16(In x, View<Bf16> rounded) {
   for (std::int64_t r = 0; r < x.rows; ++r) {
-    for_columns(x.width, [&](auto at) MOGAT_LANES {
-      at.set(rounded[r], hn::BitCast(bits, hn::DemoteTo(halves, at(x[r]))));
-    });
+    for_columns(x.width, [&](auto at) MOGAT_LANES { at.set(rounded[r], at(x[r])); });
   }
 }
 
@@ -25,7 +21,7 @@ namespace mogat::kernels {
 
 HWY_EXPORT(round_to_bf16);
 
-void round_to_bf16(In x, View<std::uint16_t> rounded) {
+void round_to_bf16(In x, View<Bf16> rounded) {
   // One long row has one ragged end.
   if (x.stride == x.width && rounded.stride == x.width) x = {x.data, 1, x.rows * x.width};
   HWY_DYNAMIC_DISPATCH(round_to_bf16)(x, rounded);

@@ -99,13 +99,13 @@ void sum(std::span<const Term> terms, Finish finish, Out y) {
   }
 }
 
-void finish_back(In y, In dy, Finish finish, Out dsum) {
+void finish_back(In y, In dy, Finish finish, Out dsum, bool add) {
   const Dropout dropout(finish);
   const V kept = all(1 - finish.dropout);
   for (std::int64_t r = 0; r < y.rows; ++r) {
     for_columns(y.width, [&](auto at) MOGAT_LANES {
       const V gradient = at(dy[r]) * slope(finish.activation, at(y[r]) * kept);
-      at.set(dsum[r], dropout(gradient, r * y.width + at.first));
+      at.set(dsum[r], dropout(gradient, r * y.width + at.first) + (add ? at(dsum[r]) : all(0)));
     });
   }
 }
@@ -120,7 +120,8 @@ void scatter_add(In from, Links links, Out to) {
   }
 }
 
-void add_column_sums(In x, float* sums) {
+template <class T>
+HWY_INLINE void add_columns(View<T> x, float* sums) {
   // A few rows at a time: each stays a stream for the prefetcher, and the sum is stored seldom.
   constexpr std::int64_t kBlock = 8;
   for (std::int64_t first = 0; first < x.rows; first += kBlock) {
@@ -133,13 +134,14 @@ void add_column_sums(In x, float* sums) {
   }
 }
 
+void add_column_sums(const Operand& x, float* sums) {
+  x.rounded() ? add_columns(x.view<Bf16>(), sums) : add_columns(x.view<float>(), sums);
+}
+
 void link_dots(In own, In theirs, Links links, float* dots) {
   for (std::int64_t r = 0; r < own.rows; ++r) {
     for (auto e = links.offsets[r]; e < links.offsets[r + 1]; ++e) {
-      const float* const row = theirs[links.index[e]];
-      V total = all(0);
-      for_columns(own.width, [&](auto at) MOGAT_LANES { total += at(own[r]) * at(row); });
-      dots[e] = hn::ReduceSum(Floats{}, total);
+      dots[e] = dot(own[r], theirs[links.index[e]], own.width);
     }
   }
 }
@@ -162,13 +164,15 @@ HWY_EXPORT(target);
 void sum(std::span<const Term> terms, Finish finish, Out y) {
   HWY_DYNAMIC_DISPATCH(sum)(terms, finish, y);
 }
-void finish_back(In y, In dy, Finish finish, Out dsum) {
-  HWY_DYNAMIC_DISPATCH(finish_back)(y, dy, finish, dsum);
+void finish_back(In y, In dy, Finish finish, Out dsum, bool add) {
+  HWY_DYNAMIC_DISPATCH(finish_back)(y, dy, finish, dsum, add);
 }
 void scatter_add(In from, Links links, Out to) {
   HWY_DYNAMIC_DISPATCH(scatter_add)(from, links, to);
 }
-void add_column_sums(In x, float* sums) { HWY_DYNAMIC_DISPATCH(add_column_sums)(x, sums); }
+void add_column_sums(const Operand& x, float* sums) {
+  HWY_DYNAMIC_DISPATCH(add_column_sums)(x, sums);
+}
 void link_dots(In own, In theirs, Links links, float* dots) {
   HWY_DYNAMIC_DISPATCH(link_dots)(own, theirs, links, dots);
 }

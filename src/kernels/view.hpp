@@ -13,14 +13,12 @@ struct View {
   std::int64_t stride = width;  // 0 repeats one row
 
   T* operator[](std::int64_t row) const { return data + row * stride; }
-  View columns(std::int64_t first, std::int64_t count) const {
-    return {data + first, rows, count, stride};
-  }
   View slice(std::int64_t first, std::int64_t count) const {
     return {(*this)[first], count, width, stride};
   }
   operator View<const T>() const { return {data, rows, width, stride}; }
 };
+using Bf16 = std::uint16_t;  // the upper half of a float
 using In = View<const float>;
 using Out = View<float>;
 

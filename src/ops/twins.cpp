@@ -69,7 +69,7 @@ Tensor sum_over_ranks(const Tensor& x, Group* group) {
     group->sum(copy.data_ptr<float>(), copy.numel());
     return copy;
   };
-  return record({x}, total(x), [total](const Tensor& dy, Gradients& d) { d.set(0, total(dy)); });
+  return record({x}, total(x), [total](const Tensor& dy, Gradients& d) { d.give(0, total(dy)); });
 }
 
 }  // namespace

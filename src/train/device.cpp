@@ -3,9 +3,13 @@
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <torch/version.h>
 
+#include <array>
+#include <cstdlib>
 #include <mutex>
+#include <utility>
 
 #include "ops/fastest.hpp"
 #include "train/gpu.hpp"
@@ -20,6 +24,19 @@ void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 512 << 20);
   mallopt(M_TOP_PAD, 64 << 20);
+}
+
+// Asks for huge pages under the heap that this thread's steps will use. Untouched, it costs
+// nothing.
+void advise_huge_pages() {
+  constexpr std::size_t kBlock = 30 << 20;
+  constexpr std::size_t kHugePage = 2 << 20;
+  std::array<void*, 4> blocks{};
+  for (auto& block : blocks) {
+    block = std::aligned_alloc(kHugePage, kBlock - kHugePage);
+    madvise(block, kBlock - kHugePage, MADV_HUGEPAGE);
+  }
+  for (auto* block : blocks) std::free(block);
 }
 
 }  // namespace
@@ -38,7 +55,11 @@ ComputeScope::ComputeScope() {
     at::set_num_threads(1);
     keep_freed_memory();
   });
-  at::init_num_threads();
+  thread_local bool ready = false;
+  if (!std::exchange(ready, true)) {
+    at::init_num_threads();
+    advise_huge_pages();
+  }
   std::fegetenv(&outer_);
   at::globalContext().setFlushDenormal(true);
 }

@@ -1,9 +1,5 @@
 #include "ops/fused/fused.hpp"
 
-#include <ATen/EmptyTensor.h>
-
-#include <algorithm>
-
 #include "kernels/kernels.hpp"
 #include "kernels/product.hpp"
 #include "ops/fastest.hpp"
@@ -26,15 +22,8 @@ std::string describe_fastest_backend() {
   return kernels::product_library() + " and " + kernels::instruction_set() + " kernels";
 }
 
-Tensor fresh(at::IntArrayRef sizes) { return at::detail::empty_cpu(sizes, at::kFloat); }
-
-Tensor zeroed(at::IntArrayRef sizes) {
-  auto x = fresh(sizes);
-  std::fill_n(data(x), x.numel(), 0.0F);
-  return x;
-}
-
 kernels::Out view(const Tensor& x) {
+  if (!x.defined()) return {};
   TORCH_CHECK(x.is_contiguous(), "a fused operation was given a strided tensor ", x.sizes());
   if (x.dim() == 1) return {data(x), 1, x.size(0), 0};
   return {data(x), x.numel() / x.size(-1), x.size(-1)};
@@ -57,7 +46,7 @@ Normalised Fused::normalise(const Tensor& x, const Tensor& tally, const Tensor& 
   y.rows = record({x, scale, shift}, y.rows, [norm](const Tensor& dy, Gradients& d) {
     const auto dx = fresh(dy.sizes());
     kernels::normalise_back(norm(), view(dy), view(dx), data(d.sum(1)), data(d.sum(2)));
-    d.set(0, dx);
+    d.give(0, dx);
   });
   return y;
 }

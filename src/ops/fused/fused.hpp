@@ -30,13 +30,9 @@ class Fused : public Twins {
   Precision precision_;
 };
 
-// Memory for kernels to fill, had without a trip through the dispatcher.
-Tensor fresh(at::IntArrayRef sizes);
-Tensor zeroed(at::IntArrayRef sizes);
-
 // Null for an undefined tensor.
 inline float* data(const Tensor& x) { return x.defined() ? x.data_ptr<float>() : nullptr; }
-// A vector is one row, repeated.
+// A vector is one row, repeated, and an undefined tensor is empty.
 kernels::Out view(const Tensor& x);
 // The batch outlives the backward pass, so closures may keep these pointers.
 kernels::Links view(const Links* links);

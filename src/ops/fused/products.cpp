@@ -10,47 +10,57 @@
 namespace mogat::ops {
 namespace {
 
+using kernels::Operand;
+
+// Rounding a thin matrix costs more than it saves.
+Precision precision_for(const Tensor& weight, Precision wanted) {
+  return std::min(weight.size(0), weight.size(1)) < 48 ? Precision::fp32 : wanted;
+}
+
 // y = x W^T + b, with what its backward pass needs.
 class Product {
  public:
-  Product(const Tensor& x, const Tensor& weight, Precision precision)
-      : x_(x),
-        weight_(weight),
-        // Rounding a thin matrix costs more than it saves.
-        precision_(std::min(weight.size(0), weight.size(1)) < 48 ? Precision::fp32 : precision),
-        rows_(view(x), precision_),
-        columns_(view(weight), precision_) {}
+  Product(Operand x, const Tensor& weight)
+      : x_(std::move(x)), weight_(view(weight), x_.precision()) {}
 
-  Tensor forward(const Tensor& bias) const {
-    auto y = fresh({x_.size(0), weight_.size(0)});
-    kernels::project(rows_, columns_, data(bias), view(y));
+  void forward(const Tensor& bias, const Operand& y) const {
+    kernels::project(x_, weight_, data(bias), y);
+  }
+  Operand forward(const Tensor& bias) const {
+    Operand y(x_.rows(), weight_.rows(), x_.precision());
+    forward(bias, y);
     return y;
   }
 
-  // Adds to the gradients of the weight, at `place`, and of the bias, after it. Then writes or adds
-  // that of x, if `dx` is defined.
-  void backward(kernels::In dy, Gradients& d, std::size_t place, const Tensor& dx,
-                bool add = false) const {
-    const kernels::Operand gradient(dy, precision_);
+  // Adds to the gradients of the weight, at `place`, and of the bias after it.
+  void learn(const Operand& dy, Gradients& d, std::size_t place) const {
     if (d.wanted(place + 1)) kernels::add_column_sums(dy, data(d.sum(place + 1)));
-    if (d.wanted(place)) kernels::add_weight_gradient(gradient, rows_, view(d.sum(place)));
-    if (dx.defined()) kernels::project_back(gradient, columns_, view(dx), add);
+    if (d.wanted(place)) kernels::add_weight_gradient(dy, x_, view(d.sum(place)));
   }
-
-  // For x at place 0, and its weight and bias after it.
-  void backward(kernels::In dy, Gradients& d) const {
-    const auto dx = d.wanted(0) ? fresh(x_.sizes()) : Tensor();
-    backward(dy, d, 1, dx);
-    d.set(0, dx);
+  void back(const Operand& dy, const Operand& dx, bool add = false) const {
+    kernels::project_back(dy, weight_, dx, add);
+  }
+  // Both, for x at `place`, and its weight and bias after it.
+  void backward(const Operand& dy, Gradients& d, std::size_t place) const {
+    learn(dy, d, place + 1);
+    if (const auto [dx, add] = d.target(place); dx.defined()) back(dy, view(dx), add);
   }
 
  private:
-  Tensor x_;
-  Tensor weight_;
-  Precision precision_;
-  kernels::Operand rows_;
-  kernels::Operand columns_;
+  Operand x_;
+  Operand weight_;
 };
+
+Tensor to_one_column(const Tensor& x, const Tensor& weight, const Tensor& bias) {
+  const auto y = fresh({x.size(0), 1});
+  kernels::vector_product(view(x), data(weight), bias.defined() ? *data(bias) : 0, data(y));
+  return record({x, weight, bias}, y, [x, weight](const Tensor& dy, Gradients& d) {
+    const auto [dx, add] = d.target(0);
+    kernels::vector_product_back(view(x), data(weight), data(dy), view(dx), add,
+                                 d.wanted(1) ? data(d.sum(1)) : nullptr);
+    if (d.wanted(2)) *data(d.sum(2)) += std::reduce(data(dy), data(dy) + dy.numel());
+  });
+}
 
 // Rows put in the order of their types, so that each type is one product.
 class ByType {
@@ -91,14 +101,17 @@ class ByType {
   std::vector<std::int64_t> order_;
 };
 
-kernels::Operand exact(kernels::In matrix) { return {matrix, Precision::fp32}; }
-
 }  // namespace
 
 Tensor Fused::linear(const Tensor& x, const Tensor& weight, const Tensor& bias) const {
-  const Product product(x, weight, precision_);
-  return record({x, weight, bias}, product.forward(bias),
-                [product](const Tensor& dy, Gradients& d) { product.backward(view(dy), d); });
+  if (weight.size(0) == 1) return to_one_column(x, weight, bias);
+  const auto precision = precision_for(weight, precision_);
+  const Product product({view(x), precision}, weight);
+  const auto y = fresh({x.size(0), weight.size(0)});
+  product.forward(bias, view(y));
+  return record({x, weight, bias}, y, [=](const Tensor& dy, Gradients& d) {
+    product.backward({view(dy), precision}, d, 0);
+  });
 }
 
 Tensor Fused::typed_linear(const Tensor& x, const Tensor& matrices, const Links& type) const {
@@ -106,57 +119,59 @@ Tensor Fused::typed_linear(const Tensor& x, const Tensor& matrices, const Links&
   const auto sorted = types.sort(x);
   const auto y = fresh({x.size(0), matrices.size(1)});
   types.for_each([&](auto part, auto matrix) {
-    kernels::project(exact(part(sorted)), exact(matrix(matrices)), nullptr, part(y));
+    kernels::project(part(sorted), matrix(matrices), nullptr, part(y));
   });
   return record({x, matrices}, types.unsort(y), [=](const Tensor& unsorted_dy, Gradients& d) {
     const auto dy = types.sort(unsorted_dy);
     const auto dx = fresh(sorted.sizes());
     types.for_each([&](auto part, auto matrix) {
-      kernels::project_back(exact(part(dy)), exact(matrix(matrices)), part(dx));
-      kernels::add_weight_gradient(exact(part(dy)), exact(part(sorted)), matrix(d.sum(1)));
+      kernels::project_back(part(dy), matrix(matrices), part(dx));
+      kernels::add_weight_gradient(part(dy), part(sorted), matrix(d.sum(1)));
     });
-    d.set(0, types.unsort(dx));
+    d.give(0, types.unsort(dx));
   });
 }
 
 Tensor Fused::gru(const Tensor& input, const Term& state, const GruWeights& weights) const {
   const auto& h = state.rows;
   const auto width = h.size(1);
-  const Product of_input(input, weights.input, precision_);
-  const Product of_state(h, weights.hidden, precision_);
-  const auto hidden = of_state.forward(weights.hidden_bias);
-  const auto gates = of_input.forward(weights.input_bias);
-  const bool before = weights.candidate.defined();
-  const auto to_reset = [=](const Tensor& states, const Tensor& shares) {
-    return before ? view(states) : view(shares).columns(2 * width, width);
-  };
-  const auto cell = [=, self = view(state.links)] {
-    return kernels::Gru{view(gates), view(hidden), view(h), to_reset(h, hidden), self};
-  };
+  const auto precision = precision_for(weights.input, precision_);
+  const Product of_state({view(h), precision}, weights.hidden);
+  const Product of_input({view(input), precision}, weights.input);
+  const kernels::Gru cell{of_input.forward(weights.input_bias),
+                          of_state.forward(weights.hidden_bias), view(h), view(state.links)};
 
-  auto y = fresh({input.size(0), width});
-  kernels::gru_reset(cell(), view(y));
+  const auto y = fresh({input.size(0), width});
   std::optional<Product> of_reset;
-  if (before)
-    y = of_reset.emplace(y, weights.candidate, precision_).forward(weights.candidate_bias);
-  kernels::gru_update(cell(), view(y), view(y));
+  if (weights.candidate.defined()) {
+    const Operand reset(input.size(0), width, precision);
+    kernels::gru_reset(cell, reset);
+    of_reset.emplace(reset, weights.candidate);
+    kernels::gru_update(cell, of_reset->forward(weights.candidate_bias), view(y));
+  } else {
+    kernels::gru(cell, view(y));
+  }
 
-  enum Place { kState = 3, kHidden = 4, kCandidate = 6 };
+  enum Place { kInput = 0, kState = 3, kCandidate = 6 };
+  const auto backward = [=](const Tensor& dy, Gradients& d) {
+    const auto dhidden = zeroed({cell.hidden.rows(), cell.hidden.width()});
+    const kernels::GruGradients sums{view(d.sum(kState)), view(dhidden)};
+    if (of_reset) {
+      kernels::gru_update_back(cell, view(dy), sums);
+      const auto drecurrent = cell.gates.columns(2 * width, width);
+      const Operand dreset(dy.size(0), width, precision);
+      of_reset->learn(drecurrent, d, kCandidate);
+      of_reset->back(drecurrent, dreset);
+      kernels::gru_reset_back(cell, dreset, sums);
+    } else {
+      kernels::gru_back(cell, view(dy), sums);
+    }
+    of_state.backward({view(dhidden), precision}, d, kState);
+    of_input.backward(cell.gates, d, kInput);
+  };
   return record({input, weights.input, weights.input_bias, h, weights.hidden, weights.hidden_bias,
                  weights.candidate, weights.candidate_bias},
-                y, [=](const Tensor& dy, Gradients& d) {
-                  const auto dh = zeroed(h.sizes());
-                  kernels::gru_update_back(cell(), view(dy), view(dh));
-                  const auto dcandidate = view(gates).columns(2 * width, width);
-                  const auto dreset = before ? fresh(dy.sizes()) : Tensor();
-                  if (before) of_reset->backward(dcandidate, d, kCandidate, dreset);
-                  const auto dhidden = zeroed(hidden.sizes());
-                  kernels::gru_reset_back(cell(), before ? view(dreset) : dcandidate, view(dhidden),
-                                          to_reset(dh, dhidden));
-                  of_input.backward(view(gates), d);
-                  of_state.backward(view(dhidden), d, kHidden, dh, true);
-                  d.set(kState, dh);
-                });
+                y, backward);
 }
 
 }  // namespace mogat::ops

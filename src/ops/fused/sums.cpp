@@ -17,7 +17,7 @@ Tensor sum_rows(std::span<const kernels::Term> terms, std::int64_t rows,
 Tensor gradient_of_sum(const Tensor& y, const Tensor& dy, kernels::Finish finish) {
   if (finish.activation == Activation::none && finish.dropout == 0) return dy;
   auto dsum = fresh(y.sizes());
-  kernels::finish_back(view(y), view(dy), finish, view(dsum));
+  kernels::finish_back(view(y), view(dy), finish, view(dsum), false);
   return dsum;
 }
 
@@ -49,15 +49,19 @@ Tensor Fused::combine(const std::vector<Term>& terms, Activation activation,
   const auto rows = terms[0].links != nullptr ? terms[0].links->rows() : inputs[0].size(0);
   const auto y = sum_rows(views, rows, finish);
   return record(std::move(inputs), y, [=](const Tensor& dy, Gradients& d) {
-    const auto dsum = gradient_of_sum(y, dy, finish);
+    Tensor dsum;
     for (std::size_t i = 0; i < views.size(); ++i) {
       if (!d.wanted(i)) continue;
+      if (views[i].links.offsets == nullptr && views[i].rows.stride != 0) {
+        const auto [dx, add] = d.target(i);
+        kernels::finish_back(view(y), view(dy), finish, view(dx), add);
+        continue;
+      }
+      if (!dsum.defined()) dsum = gradient_of_sum(y, dy, finish);
       if (views[i].links.offsets != nullptr) {
         kernels::scatter_add(view(dsum), views[i].links, view(d.sum(i)));
-      } else if (views[i].rows.stride == 0) {
-        kernels::add_column_sums(view(dsum), data(d.sum(i)));
       } else {
-        d.set(i, dsum);
+        kernels::add_column_sums(view(dsum), data(d.sum(i)));
       }
     }
   });
@@ -92,7 +96,7 @@ Attended Fused::attend(const Scores& scores, const Tensor& values, const Links& 
     kernels::scatter_add(view(dsum), reads.weighted(weight), view(d.sum(kValues)));
     if (scores.queries.defined()) {
       kernels::scatter_add(view(scores.queries), reads.weighted(dscore), view(d.sum(kValues)));
-      d.set(kQueries, weighted_sum(dscores, {}));
+      d.give(kQueries, weighted_sum(dscores, {}));
       return;
     }
     float* const down = data(d.sum(kOwn));

@@ -1,0 +1,51 @@
+// `mogat bench` and `mogat doctor` for a host that has only LibTorch. It prints a line of JSON for
+// each network:  mogat-engine CACHE DEVICE TRIALS [MODEL]... [KEY=VALUE]...
+#include <iostream>
+
+#include "cli/models.hpp"
+#include "graph/cache.hpp"
+#include "train/placement.hpp"
+#include "train/throughput.hpp"
+
+namespace mogat {
+namespace {
+
+void run(const std::vector<std::string>& words) {
+  if (words.size() < 3) {
+    throw std::invalid_argument(
+        "usage: mogat-engine CACHE auto|cpu|cuda TRIALS [MODEL]... [KEY=VALUE]...");
+  }
+  const auto dataset = read_dataset_cache(words[0]);
+  const train::Workload workload{train::place(words[1]), std::max(1, std::stoi(words[2]))};
+  std::vector<ModelSpec> models;
+  std::vector<std::string> settings = {"batch_size=200"};
+  for (auto word = words.begin() + 3; word != words.end(); ++word) {
+    word->find('=') == std::string::npos ? models.push_back(cli::find_model(*word))
+                                         : settings.push_back(*word);
+  }
+  if (models.empty()) models = cli::models();
+  std::erase_if(models, [](const ModelSpec& spec) { return !spec.network; });
+
+  if (workload.device != "cpu") train::check_replay(workload.device, models);
+  for (const auto& spec : models) {
+    const double rate =
+        train::measure_throughput(spec, spec.space.configure(settings), dataset, workload);
+    std::cout << R"({"model": ")" << spec.name << R"(", "device": ")" << workload.device
+              << R"(", "trials": )" << workload.trials << R"(, "molecules_per_second": )"
+              << static_cast<long>(rate) << "}\n"
+              << std::flush;
+  }
+}
+
+}  // namespace
+}  // namespace mogat
+
+int main(int argc, char** argv) {
+  try {
+    mogat::run({argv + 1, argv + argc});
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}
