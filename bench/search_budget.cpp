@@ -1,5 +1,5 @@
 // What each search finds, and the epochs that it spends, beside 32 full random trials.
-//   search_budget CURVES_FILE MODEL FIRST_SEED SEEDS [SAMPLER]
+//   search_budget CURVES_FILE SEEDS --dataset A,B --models MODEL [--set ...] [--seed N] [--sampler tpe]
 // A shorter fit is the start of a longer one, so each validation curve is computed once, kept in
 // CURVES_FILE, and replayed to the sweep's own search code.
 #include <algorithm>
@@ -11,6 +11,7 @@
 
 #include "chem/load.hpp"
 #include "cli/models.hpp"
+#include "cli/sweep/study.hpp"
 #include "core/error.hpp"
 #include "model/trial.hpp"
 #include "sweep/schedule.hpp"
@@ -102,7 +103,7 @@ Found search(const Method& method, const ModelSpec& spec, const Dataset& dataset
 }
 
 void compare(const std::vector<Method>& methods, const ModelSpec& spec, const std::string& name,
-             int first_seed, int seeds, Curves& curves) {
+             std::uint64_t first_seed, int seeds, Curves& curves) {
   std::vector<std::vector<Found>> found(methods.size());
   for (int i = 0; i < seeds; ++i) {
     const std::uint64_t seed = first_seed + i;
@@ -132,14 +133,19 @@ void compare(const std::vector<Method>& methods, const ModelSpec& spec, const st
 }  // namespace mogat::sweep
 
 int main(int argc, char** argv) {
-  using namespace mogat::sweep;
-  if (argc < 5) return 2;
-  std::vector<Method> methods = {
+  using namespace mogat;
+  if (argc < 3) return 2;
+  cli::SweepOptions options;
+  options.parse({argv + 3, argv + argc});
+  const auto study = cli::make_study(options, {.models = cli::models()});
+  auto spec = cli::find_model(study.models.front().name);
+  spec.space = study.models.front().space;
+
+  std::vector<sweep::Method> methods = {
       {"random", false, 32}, {"random", false, 1}, {"random", false, 10}, {"random", true, 32}};
-  if (argc > 5) methods.push_back({argv[5], true, 32});
-  Curves curves(argv[1]);
-  for (const auto* dataset : {"freesolv", "esol"}) {
-    compare(methods, mogat::cli::find_model(argv[2]), dataset, std::stoi(argv[3]),
-            std::stoi(argv[4]), curves);
+  if (study.sampler != "random") methods.push_back({study.sampler, true, 32});
+  sweep::Curves curves(argv[1]);
+  for (const auto& request : options.data.requests(study.seed)) {
+    sweep::compare(methods, spec, request.dataset, study.seed, std::stoi(argv[2]), curves);
   }
 }

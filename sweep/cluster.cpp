@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
+#include <mutex>
 #include <set>
 #include <thread>
 
@@ -25,12 +27,21 @@ constexpr double kDismissalSeconds = 10;
   std::_Exit(status);
 }
 
-// MPI_Finalize waits for every rank, and Open MPI 5.0 sometimes waits for a dead one for ever.
-[[noreturn]] void finalize(int status, bool any_dead) {
-  std::thread([=] {
-    std::this_thread::sleep_for(Seconds(any_dead ? 2 : 60));
+// Ends the process, unless the result is destroyed in time. MPI_Init and MPI_Finalize wait for every
+// rank, and in its fault-tolerant mode Open MPI 5.0 can wait for a dead one for ever.
+std::jthread deadline(double seconds, int status, const char* message) {
+  return std::jthread([=](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, Seconds(seconds), [] { return false; });
+    if (stop.stop_requested()) return;
+    std::cerr << message;
     quit(status);
-  }).detach();
+  });
+}
+
+[[noreturn]] void finalize(int status, bool any_dead) {
+  const auto limit = deadline(any_dead ? 2 : 60, status, "");
   MPI_Finalize();
   quit(status);
 }
@@ -48,13 +59,18 @@ struct Cluster::State {
   bool dismissed = false;
 };
 
-Cluster::Cluster(const std::vector<std::string>& devices, Prepare prepare)
+Cluster::Cluster(const std::vector<std::string>& devices, Prepare prepare, double timeout_seconds)
     : state_(std::make_unique<State>()) {
   catch_signal(SIGUSR1);
   // A limit on file size is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  {
+    // The bounds leave a slow start its time, and keep the clock from overflowing.
+    const auto limit = deadline(std::clamp(timeout_seconds, 30.0, 1e6), EXIT_FAILURE,
+                                "MPI did not start within --timeout: a rank may have died\n");
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  }
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_rank(MPI_COMM_WORLD, &state_->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &state_->ranks);

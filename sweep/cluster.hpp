@@ -19,8 +19,9 @@ inline constexpr int kMostRanksWithTrainingCoordinator = 16;
 class Cluster : public Link {
  public:
   // Starts MPI. This rank will run a job at a time on each of `devices`. Returns on rank 0 only:
-  // the others work until rank 0 leaves or dies, and then exit.
-  Cluster(const std::vector<std::string>& devices, Prepare prepare);
+  // the others work until rank 0 leaves or dies, and then exit. All exit if MPI takes longer
+  // than the timeout to start.
+  Cluster(const std::vector<std::string>& devices, Prepare prepare, double timeout_seconds);
   ~Cluster() override;
 
   int ranks() const;

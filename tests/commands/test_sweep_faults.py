@@ -173,7 +173,7 @@ def test_a_campaign_of_kills_loses_and_repeats_no_job(toy, tmp_path):
         chance = random.Random(number)
         study = ("--models", "toy", "--trials", 40, "--splits", 2, "--epochs", 30, "--seed", number)
         study += ("--sampler", chance.choice(["random", "tpe"]))
-        study += ("--pruner", chance.choice(["none", "halving"]))
+        study += ("--pruner", chance.choice(["none", "halving"]), "--timeout", "30s")
         folder, verdict = tmp_path / f"killed{number}", tmp_path / f"verdict{number}"
         verdict.touch()
         while verdict.read_text() != "0\n":
