@@ -10,6 +10,7 @@
 #include <set>
 #include <thread>
 
+#include "ranks/mpi_version.hpp"
 #include "sweep/mailbox.hpp"
 #include "sweep/signals.hpp"
 
@@ -74,7 +75,9 @@ Cluster::Cluster(const std::vector<std::string>& devices, Prepare prepare, doubl
   MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   MPI_Comm_rank(MPI_COMM_WORLD, &state_->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &state_->ranks);
-  if (state_->rank > 0 || ranks() <= kMostRanksWithTrainingCoordinator) {
+  // An idle core is cheap, and an idle GPU is not.
+  const bool has_gpu = std::ranges::any_of(devices, [](const auto& name) { return name != "cpu"; });
+  if (state_->rank > 0 || has_gpu || ranks() <= kMostRanksWithTrainingCoordinator) {
     state_->worker.emplace(devices, std::move(prepare));
   }
   if (state_->rank > 0) work();
@@ -85,12 +88,7 @@ Cluster::~Cluster() = default;
 
 int Cluster::ranks() const { return state_->ranks; }
 
-std::string Cluster::mpi_version() {
-  std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
-  int length = 0;
-  MPI_Get_library_version(text.data(), &length);
-  return text.substr(0, text.find_first_of(std::string_view(",\n\0", 3)));
-}
+std::string Cluster::mpi_version() { return linked_mpi_version(); }
 
 std::vector<int> Cluster::workers() const {
   std::vector<int> result(state_->present.begin(), state_->present.end());

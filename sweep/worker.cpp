@@ -158,11 +158,10 @@ Result Worker::run(Slot& slot, const Assignment& assignment, Dataset& dataset) {
       throw TrialError("the validation error is not finite");
     }
   } catch (const std::exception& error) {
-    result = {.outcome = {.failure = describe(error), .epochs = epochs}};
+    result = {.outcome = {.failure = describe(error), .epochs = epochs, .device = slot.device}};
   }
   result.slot = assignment.slot;
   result.outcome.seconds = read_clock() - began;
-  result.outcome.device = slot.device;
   return result;
 }
 

@@ -18,6 +18,7 @@ mogat_library(program
 target_compile_definitions(mogat_program PRIVATE MOGAT_VERSION="${PROJECT_VERSION}")
 mogat_library(data_options SOURCES data_options.cpp PUBLIC mogat::program mogat::chem)
 mogat_library(reporting SOURCES reporting.cpp PUBLIC mogat::model mogat::report)
+mogat_library(machine SOURCES machine.cpp PRIVATE mogat::program mogat::store RDKit::RDGeneral)
 
 add_executable(mogat
   bench.cpp
@@ -32,11 +33,10 @@ add_executable(mogat
   report.cpp
   status.cpp
   train.cpp
+  training_place.cpp
 )
-target_link_libraries(mogat PRIVATE mogat::data_options mogat::models mogat::predict mogat::store)
-target_link_libraries(mogat PRIVATE mogat::reporting mogat::sweep)
-target_link_libraries(mogat PRIVATE mogat::sweep)
-target_link_libraries(mogat PRIVATE mogat::data_options mogat::models)
-target_link_libraries(mogat PRIVATE mogat::sweep_program)
+target_link_libraries(mogat PRIVATE
+  mogat::data_options mogat::machine mogat::models mogat::predict mogat::ranks mogat::reporting
+  mogat::store mogat::sweep)
 
 add_subdirectory(sweep)

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/machine.hpp"
 #include "cli/models.hpp"
 #include "cli/program.hpp"
-#include "cli/sweep/provenance.hpp"
-#include "core/parallel.hpp"
+#include "ranks/ranks.hpp"
 #include "train/hardware.hpp"
 
 namespace mogat::cli {
@@ -21,16 +21,17 @@ int doctor(const Arguments& arguments) {
     text << std::format("{:<12}{}\n", key, value) << std::flush;
   };
 
-  auto run = describe_run({}, 1, {.versions = train::library_versions()});
-  run.hardware["cores"] = std::to_string(available_cores());
-  run.hardware["precision"] = train::best_precision();
-  for (const auto& facts : {run.versions, run.hardware}) {
+  auto versions = data_versions();
+  versions.merge(train::library_versions());
+  versions["mpi"] = mpi_version();
+  auto machine = hardware();
+  machine["precision"] = train::best_precision();
+  for (const auto& facts : {versions, machine}) {
     for (const auto& [key, value] : facts) show(key, value);
   }
 
-  nlohmann::ordered_json result = {{"versions", run.versions},
-                                   {"hardware", run.hardware},
-                                   {"gpus", nlohmann::ordered_json::array()}};
+  nlohmann::ordered_json result = {
+      {"versions", versions}, {"hardware", machine}, {"gpus", nlohmann::ordered_json::array()}};
   const auto [gpus, why_none] = train::find_gpus();
   if (gpus.empty()) {
     show("gpu", "none: " + why_none);

@@ -9,6 +9,7 @@
 #include "cli/models.hpp"
 #include "cli/output.hpp"
 #include "cli/program.hpp"
+#include "cli/training_place.hpp"
 #include "core/metrics.hpp"
 #include "core/random.hpp"
 #include "model/model_file.hpp"
@@ -87,6 +88,8 @@ int train(const Arguments& arguments) {
                   "Trains one model and scores it. With several splits, the saved model is the "
                   "average of theirs.");
   data.add_to(options, "1");
+  TrainingPlace place;
+  place.add_to(options);
   options.value("model", model, "NAME", "the model (default mogat)")
       .value("set", settings, "KEY=VALUE", "a hyperparameter; may be repeated")
       .count("epochs", epochs, 1, 100'000, "the most epochs to train for (default 300)")
@@ -98,10 +101,13 @@ int train(const Arguments& arguments) {
   const auto& spec = find_model(model);
   const auto config = spec.space.configure(split_commas(settings));
   const auto request = data.request(seed);
+  place.open(spec);
+  if (!place.leads()) out.clear();
   if (!out.empty()) prepare_output(out, "model file", is_model_file);
   const auto dataset = chem::load_dataset(request, spec.needs_descriptors, threads);
 
-  auto& text = options.json() ? std::cerr : std::cout;
+  std::ostream nowhere(nullptr);
+  auto& text = !place.leads() ? nowhere : options.json() ? std::cerr : std::cout;
   Scores scores(dataset, spec.name, text);
   std::vector<Fit> fits;
   double molecules = 0;
@@ -113,7 +119,9 @@ int train(const Arguments& arguments) {
     const auto trial = run_trial(spec, config, dataset, split,
                                  {.seed = derive_seed(seed, dataset.name, spec.name, k),
                                   .epochs = epochs,
-                                  .on_epoch = [&](int, double) { end = Clock::now(); }});
+                                  .on_epoch = [&](int, double) { end = Clock::now(); },
+                                  .device = place.device(),
+                                  .group = place.group()});
     seconds += (end == start ? Clock::now() : end) - start;
     molecules += static_cast<double>(split.train.size()) * trial.epochs;
     scores.add(k, trial);
@@ -121,6 +129,7 @@ int train(const Arguments& arguments) {
       fits.push_back({spec.name, config, k, trial.model->save(), trial.test_predicted});
     }
   }
+  scores.json["device"] = place.device();
   scores.json["train_molecules_per_second"] = molecules / seconds.count();
 
   if (!out.empty()) {
@@ -128,7 +137,7 @@ int train(const Arguments& arguments) {
     scores.json["out"] = out;
     text << "Saved the model to " << out << '\n';
   }
-  if (options.json()) print_json(scores.json);
+  if (options.json() && place.leads()) print_json(scores.json);
   return kDone;
 }
 

@@ -4,7 +4,6 @@
 
 #include <cfenv>
 #include <functional>
-#include <memory>
 #include <string>
 
 #include "core/arithmetic.hpp"
@@ -19,9 +18,8 @@ struct Device {
   at::Device place = at::kCPU;
   bool fused = true;  // otherwise it runs the twins
   // Records work without running it, and returns what replays it on the same memory. Empty where
-  // launches are cheap.
+  // launches are cheap. On a GPU it also keeps the thread's stream current, while it lives.
   std::function<Work(const Work&)> capture;
-  std::shared_ptr<void> scope;  // keeps the GPU and the thread's stream current
 
   const ops::Backend& backend(Precision precision) const;
 };

@@ -15,8 +15,6 @@ struct Device;
 
 // Each thread has a stream of its own, so that trials overlap.
 Device open_gpu(int index);
-// Returns to the driver what finished trials left in LibTorch's cache.
-void release_gpu_memory();
 std::map<std::string, std::string> gpu_library_versions();
 
 // Overwrites the bytes with those of rank 0.

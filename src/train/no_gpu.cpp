@@ -11,8 +11,6 @@ Gpus find_gpus() { return {.why_none = kWhyNone}; }
 
 Device open_gpu(int /*index*/) { throw InputError(kWhyNone); }
 
-void release_gpu_memory() {}
-
 std::map<std::string, std::string> gpu_library_versions() { return {}; }
 
 std::unique_ptr<Group> join_nccl(int /*gpu*/, int /*rank*/, int /*size*/,

@@ -4,18 +4,12 @@
 
 #include <map>
 #include <mutex>
-#include <shared_mutex>
 
 #include "core/error.hpp"
-#include "train/gpu.hpp"
+#include "train/turns.hpp"
 
 namespace mogat::train {
 namespace {
-
-struct Turns {
-  std::mutex door;  // held by a trial that waits to be alone, so that no new one overtakes it
-  std::shared_mutex room;
-};
 
 Turns& turns_on(const std::string& device) {
   static std::mutex mutex;
@@ -39,15 +33,8 @@ bool fits_in_memory(const std::function<void()>& trial) {
 
 void share_device(const std::string& device, const std::function<void()>& trial) {
   auto& turns = turns_on(device);
-  std::unique_lock door(turns.door);
-  {
-    const std::shared_lock beside(turns.room);
-    door.unlock();
-    if (fits_in_memory(trial)) return;
-  }
-  door.lock();
-  const std::scoped_lock alone(turns.room);
-  release_gpu_memory();
+  if (const auto turn = turns.beside(); fits_in_memory(trial)) return;
+  const auto turn = turns.alone();
   if (!fits_in_memory(trial)) throw TrialError("out of memory on " + device + ", even alone");
 }
 

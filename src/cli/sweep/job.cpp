@@ -17,13 +17,14 @@ double mean_r2(const Targets& measured, const Targets& predicted) {
 }
 
 sweep::Result run_job(const ModelSpec& spec, const Dataset& dataset,
-                      const sweep::Assignment& assignment, const std::string& /*device*/,
+                      const sweep::Assignment& assignment, const std::string& device,
                       const std::function<void()>& on_epoch) {
   const auto& split = dataset.splits.at(assignment.job.search.split);
   auto trial = run_trial(spec, spec.space.configure(assignment.config), dataset, split,
                          {.seed = assignment.seed,
                           .epochs = assignment.job.max_epochs,
-                          .on_epoch = [&](int /*epoch*/, double /*loss*/) { on_epoch(); }});
+                          .on_epoch = [&](int /*epoch*/, double /*loss*/) { on_epoch(); },
+                          .device = device});
   const auto& cost = trial.cost;
   return {
       .outcome = {.epochs = trial.epochs,
@@ -32,7 +33,8 @@ sweep::Result run_job(const ModelSpec& spec, const Dataset& dataset,
                   .flops = cost.nominal_flops.value_or(store::kAbsent),
                   .executed_flops = cost.executed_flops.value_or(store::kAbsent),
                   .parameters =
-                      cost.parameters ? static_cast<double>(*cost.parameters) : store::kAbsent},
+                      cost.parameters ? static_cast<double>(*cost.parameters) : store::kAbsent,
+                  .device = spec.network ? device : "cpu"},
       .predictions = {std::move(trial.valid_predicted), std::move(trial.test_predicted)},
       .weights = trial.valid_loss <= assignment.bar ? trial.model->save() : std::string()};
 }

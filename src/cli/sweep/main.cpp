@@ -1,12 +1,25 @@
 #include "cli/models.hpp"
 #include "cli/sweep/program.hpp"
-#include "train/hardware.hpp"
+#include "train/placement.hpp"
+
+namespace mogat::cli {
+namespace {
+
+std::vector<std::string> slots(const SweepOptions& options) {
+  const auto device = train::place(options.device);
+  if (device == "cpu") return {device};
+  train::check_replay(device, models());
+  return std::vector(options.trials_per_gpu, device);
+}
+
+}  // namespace
+}  // namespace mogat::cli
 
 int main(int argc, char** argv) {
   using namespace mogat::cli;
   const Engine engine{
       .models = models(),
-      .slots = [](const SweepOptions& /*options*/) { return std::vector<std::string>{"cpu"}; },
+      .slots = slots,
       .best_precision = mogat::train::best_precision,
       .versions = mogat::train::library_versions(),
   };

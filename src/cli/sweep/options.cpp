@@ -39,6 +39,9 @@ Options declare(SweepOptions& sweep) {
       .value("max-time", sweep.max_time, "TIME", "stop resumably after this long, as 2h or 1h30m")
       .value("timeout", sweep.timeout, "TIME",
              "give a job to another worker after this long with no sign of life (default 10m)")
+      .value("device", sweep.device, "auto|cpu|cuda", "where networks train (default auto)")
+      .count("trials-per-gpu", sweep.trials_per_gpu, 1, 64,
+             "how many a rank with a GPU runs at once (default 8)")
       .flag("dry-run", sweep.dry_run, "print the number of jobs and an estimate of core-hours");
   return options;
 }
@@ -55,6 +58,7 @@ Options read_flags(SweepOptions& sweep, const Arguments& arguments) {
   options.parse(arguments);
   std::ranges::move(split_commas(sweep.settings), std::back_inserter(settings));
   sweep.settings = std::move(settings);
+  check_choice("device", sweep.device, {"auto", "cpu", "cuda"});
   check_choice("sampler", sweep.study.sampler, {"random", "tpe"});
   check_choice("pruner", sweep.study.pruner, {"none", "halving"});
   return options;

@@ -26,6 +26,8 @@ struct SweepOptions {
   std::string out = "mogat-results";
   Duration max_time{std::numeric_limits<double>::infinity()};
   Duration timeout{600};
+  std::string device = "auto";
+  int trials_per_gpu = 8;
   bool dry_run = false;
   bool json = false;
 

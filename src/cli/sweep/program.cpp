@@ -190,7 +190,8 @@ int sweep_main(int argc, char** argv, const Engine& engine) {
     } catch (const InputError&) {
       mistake = std::current_exception();
     }
-    cluster.emplace(engine.slots(options), job_runner(engine), options.timeout.seconds);
+    cluster.emplace(mistake ? std::vector<std::string>{"cpu"} : engine.slots(options),
+                    job_runner(engine), options.timeout.seconds);
     if (mistake) std::rethrow_exception(mistake);
 
     Command command(options, engine, describe_run(arguments, cluster->ranks(), engine));

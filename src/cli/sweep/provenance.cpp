@@ -1,14 +1,9 @@
 #include "cli/sweep/provenance.hpp"
 
-#include <RDGeneral/versions.h>
-
 #include <array>
 #include <ctime>
-#include <fstream>
-#include <thread>
 
-#include "cli/program.hpp"
-#include "store/hdf5.hpp"
+#include "cli/machine.hpp"
 #include "sweep/cluster.hpp"
 
 namespace mogat::cli {
@@ -21,14 +16,6 @@ std::string shell_word(const std::string& word) {
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
   return quoted + "'";
-}
-
-std::string processor() {
-  std::ifstream file("/proc/cpuinfo");
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
-  }
-  return "unknown";
 }
 
 std::string utc_now() {
@@ -45,13 +32,10 @@ store::Run describe_run(const Arguments& arguments, int ranks, const Engine& eng
                  .started = utc_now(),
                  .ranks = ranks,
                  .versions = engine.versions,
-                 .hardware = {{"processor", processor()},
-                              {"cores", std::to_string(std::thread::hardware_concurrency())}}};
+                 .hardware = hardware()};
   for (const auto& word : arguments) run.command += " " + shell_word(word);
-  run.versions.insert({{"mogat", std::string(version())},
-                       {"mpi", sweep::Cluster::mpi_version()},
-                       {"rdkit", RDKit::rdkitVersion},
-                       {"hdf5", store::hdf5_version()}});
+  run.versions.merge(data_versions());
+  run.versions["mpi"] = sweep::Cluster::mpi_version();
   return run;
 }
 

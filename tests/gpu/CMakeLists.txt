@@ -1,0 +1,6 @@
+add_executable(gpu_test gpu_test.cpp)
+set_target_properties(gpu_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+target_link_libraries(gpu_test PRIVATE mogat::models mogat::train)
+target_compile_options(gpu_test PRIVATE -O0)
+add_test(NAME gpu COMMAND gpu_test)
+set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 77)
