@@ -1,8 +1,10 @@
 // `mogat bench` and `mogat doctor` for a host that has only LibTorch. It prints a line of JSON for
 // each network:  mogat-engine CACHE DEVICE TRIALS [MODEL]... [KEY=VALUE]...
+// or for each molecule, for a peer to train on:  mogat-engine CACHE graphs
 #include <iostream>
 
 #include "cli/models.hpp"
+#include "core/error.hpp"
 #include "graph/cache.hpp"
 #include "train/placement.hpp"
 #include "train/throughput.hpp"
@@ -10,7 +12,27 @@
 namespace mogat {
 namespace {
 
+void print_graph(const Molecule& molecule) {
+  std::vector<std::string> atoms;
+  std::vector<std::string> bonds;
+  std::vector<std::string> ends;
+  const auto append = [](std::vector<std::string>& list, const auto& numbers) {
+    for (const auto number : numbers) list.push_back(std::to_string(static_cast<int>(number)));
+  };
+  for (const auto& atom : molecule.atoms) append(atoms, atom.features());
+  for (const auto& bond : molecule.bonds) {
+    append(bonds, bond.type.features());
+    append(ends, std::array{bond.begin, bond.end});
+  }
+  std::cout << R"({"atoms": [)" << join(atoms) << R"(], "bonds": [)" << join(bonds)
+            << R"(], "ends": [)" << join(ends) << "]}\n";
+}
+
 void run(const std::vector<std::string>& words) {
+  if (words.size() == 2 && words[1] == "graphs") {
+    for (const auto& molecule : read_dataset_cache(words[0]).molecules) print_graph(molecule);
+    return;
+  }
   if (words.size() < 3) {
     throw std::invalid_argument(
         "usage: mogat-engine CACHE auto|cpu|cuda TRIALS [MODEL]... [KEY=VALUE]...");

@@ -1,3 +1,7 @@
+# No CUDA source is compiled here, but a CUDA LibTorch asks which GPUs to compile for.
+if(NOT DEFINED ENV{TORCH_CUDA_ARCH_LIST})
+  set(ENV{TORCH_CUDA_ARCH_LIST} 9.0)
+endif()
 find_package(Torch CONFIG REQUIRED)
 
 mogat_library(ops SOURCES ops.cpp tape.cpp twins.cpp PUBLIC mogat::core ${TORCH_LIBRARIES})
