@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <map>
 
 #include "core/error.hpp"
@@ -19,7 +18,8 @@ std::vector<Part> shuffled_groups(std::span<const std::uint64_t> keys, std::uint
   for (std::int32_t row = 0; row < std::ssize(keys); ++row)
     ranked[derive_seed(seed, keys[row])].push_back(row);
   if (ranked.size() < needed) {
-    throw InputError(std::format("it needs {} and has {}", needed, ranked.size()));
+    throw InputError("it needs " + std::to_string(needed) + " and has " +
+                     std::to_string(ranked.size()));
   }
   std::vector<Part> groups;
   groups.reserve(ranked.size());

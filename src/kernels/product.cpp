@@ -1,5 +1,6 @@
 #include "kernels/product.hpp"
 
+#include <hwy/targets.h>
 #include <omp.h>
 
 #include <algorithm>
@@ -104,9 +105,13 @@ void multiply(const Operand& a, bool transpose_a, const Operand& b, bool transpo
 
 }  // namespace
 
-bool has_native_bf16() {
-  const auto needed = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
-  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & needed) == needed;
+Precision choose_instructions() {
+  const auto has = [](dnnl::cpu_isa set) {
+    const auto bits = static_cast<unsigned>(set);
+    return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & bits) == bits;
+  };
+  if (!has(dnnl::cpu_isa::avx512_core)) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_ZEN4);
+  return has(dnnl::cpu_isa::avx512_core_bf16) ? Precision::bf16 : Precision::fp32;
 }
 
 std::string product_library() {

@@ -7,7 +7,9 @@
 // The three matrix products of a linear map y = x W^T + b, through oneDNN on the calling thread.
 namespace mogat::kernels {
 
-bool has_native_bf16();
+// The fastest that this processor has. It also holds the row kernels to AVX2 where oneDNN is held
+// to it, so that ONEDNN_MAX_CPU_ISA limits both.
+Precision choose_instructions();
 std::string product_library();
 
 // The operands have one precision, and a result in bf16 needs them in bf16. `bias` may be null.

@@ -8,8 +8,8 @@
 namespace mogat::ops {
 
 Precision fastest_precision() {
-  static const bool native = kernels::has_native_bf16();
-  return native ? Precision::bf16 : Precision::fp32;
+  static const auto precision = kernels::choose_instructions();
+  return precision;
 }
 
 const Backend& fastest_backend(Precision precision) {
@@ -19,6 +19,7 @@ const Backend& fastest_backend(Precision precision) {
 }
 
 std::string describe_fastest_backend() {
+  fastest_precision();  // which settles the instruction set
   return kernels::product_library() + " and " + kernels::instruction_set() + " kernels";
 }
 
