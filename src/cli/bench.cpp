@@ -22,7 +22,7 @@ int bench(const Arguments& arguments) {
   std::vector<std::string> settings;
   train::Workload workload{.device = "auto"};
   Options options("mogat bench [OPTIONS]",
-                  "Measures training molecules a second, batch building included.");
+                  "Measures molecules trained and scored a second, batch building included.");
   data.add_to(options, "1");
   options.value("models", names, "A,B", "the networks (default all)")
       .value("set", settings, "KEY=VALUE", "a hyperparameter (batch_size is 200 unless set)")
@@ -45,10 +45,14 @@ int bench(const Arguments& arguments) {
     const auto dataset = chem::load_dataset(request, /*descriptors=*/false);
     for (const auto& [spec, config] : networks) {
       const double rate = train::measure_throughput(*spec, config, dataset, workload);
-      rates.push_back(
-          {{"dataset", dataset.name}, {"model", spec->name}, {"molecules_per_second", rate}});
+      const double scored = train::measure_scoring(*spec, config, dataset);
+      rates.push_back({{"dataset", dataset.name},
+                       {"model", spec->name},
+                       {"molecules_per_second", rate},
+                       {"scored_per_second", scored}});
       (options.json() ? std::cerr : std::cout)
-          << std::format("{:<16}{:<14}{:>10.0f} molecules/s\n", dataset.name, spec->name, rate)
+          << std::format("{:<16}{:<14}{:>10.0f} trained/s{:>10.0f} scored/s\n", dataset.name,
+                         spec->name, rate, scored)
           << std::flush;
     }
   }

@@ -18,10 +18,8 @@ void TrainingPlace::open(const ModelSpec& spec) {
   }
   device_ = train::place(!spec.network && device_ == "auto" ? "cpu" : device_);
   const int gpu = device_ == "cpu" ? -1 : std::stoi(device_.substr(device_.find(':') + 1));
-  if (!data_parallel_) {
-    if (gpu >= 0) train::check_replay(device_, {spec});
-    return;
-  }
+  if (gpu >= 0) train::check_replay(device_, {spec});
+  if (!data_parallel_) return;
   ranks_ = join_ranks();
   if (train::all_on_own_gpus(ranks_->gather(gpu < 0 ? "" : train::find_gpus().visible[gpu].uuid))) {
     nccl_ = train::join_nccl(gpu, ranks_->rank(), ranks_->size(),

@@ -39,13 +39,15 @@ Lesson Course::lesson(std::span<const std::int32_t> batch, std::uint64_t seed) {
 }
 
 int fit(nn::Network& network, const Config& config, const Sample& train, const Sample& valid,
-        const FitOptions& options, const Device& device) {
+        const FitOptions& options) {
   auto& parameters = network.parameters;
   parameters.initialise(derive_seed(options.seed, "weights"));
-  parameters.start_training(device.place);
-
   const auto scaling = Scaling::fit(train.targets);
   Course course(network.plan, train.molecules, scaling.standardise(train.targets), options.group);
+
+  // As late as can be: on a GPU, a trial that wants to capture waits for all that have opened it.
+  const auto device = open_device(options.device);
+  parameters.start_training(device.place);
   Scorer scorer(network, device, valid.molecules);
   const auto precision = config.text("precision") == "fp32" ? Precision::fp32 : Precision::bf16;
   Stepper stepper(network, device, {precision, config.real("weight_decay"), options.group});

@@ -27,6 +27,6 @@ class Course {
 // The one training loop. It starts from the seed's weights, leaves those of the epoch that scored
 // best on `valid`, and returns the epochs run. Throws TrialError.
 int fit(nn::Network& network, const Config& config, const Sample& train, const Sample& valid,
-        const FitOptions& options, const Device& device);
+        const FitOptions& options);
 
 }  // namespace mogat::train

@@ -46,9 +46,7 @@ class NetworkModel : public Model {
     const ComputeScope scope;
     scaling_ = Scaling::fit(train.targets);
     int epochs = 0;
-    const auto work = [&] {
-      epochs = train::fit(*network_, config_, train, valid, options, open_device(options.device));
-    };
+    const auto work = [&] { epochs = train::fit(*network_, config_, train, valid, options); };
     // One rank of a group cannot start again by itself.
     options.group != nullptr ? work() : share_device(options.device, work);
     return epochs;

@@ -24,6 +24,7 @@ std::size_t local_rank(const Environment& environment) {
     if (!environment.contains(name)) continue;
     // srun --gpus-per-task shows each task its own GPUs alone.
     const bool bound = environment.contains("SLURM_GPUS_PER_TASK") ||
+                       text("SLURM_NTASKS_PER_GPU") == "1" ||
                        text("SLURM_TRES_PER_TASK").find("gpu") != std::string::npos;
     return name == "SLURM_LOCALID" && bound ? 0 : std::strtoul(text(name).c_str(), nullptr, 10);
   }

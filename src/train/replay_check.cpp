@@ -1,5 +1,7 @@
 #include "train/replay_check.hpp"
 
+#include <ATen/ops/tensor.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -8,6 +10,7 @@
 #include "train/fit.hpp"
 #include "train/hardware.hpp"
 #include "train/network_model.hpp"
+#include "train/scoring.hpp"
 
 namespace mogat::train {
 namespace {
@@ -15,9 +18,14 @@ namespace {
 // Sums on a GPU run in no fixed order, and Adam magnifies that. A frozen input is far above it.
 constexpr double kTolerance = 0.02;
 
-// How six steps change the parameters. The first and largest is plain even on a device that
-// captures, and the other five, each with its own batch, dropout mask and rate, replay it.
-Tensor change_over_steps(const Device& device, const ModelSpec& spec) {
+struct Change {
+  Tensor parameters;
+  Tensor predictions;
+};
+
+// What six steps do. The first and largest is plain even on a device that captures, and the other
+// five, each with its own batch, dropout mask and rate, replay it. Validation is replayed once.
+Change change_over_steps(const Device& device, const ModelSpec& spec) {
   constexpr int kCount = 48;
   Random random(1);
   std::vector<Molecule> molecules(kCount);
@@ -36,12 +44,18 @@ Tensor change_over_steps(const Device& device, const ModelSpec& spec) {
   Course course(network->plan, sample.molecules, sample.targets, nullptr);
   // The decay outweighs rounding in the gradients that are zero in exact arithmetic.
   Stepper stepper(*network, device, {.weight_decay = 1e-3});
+  Scorer scorer(*network, device, sample.molecules);
+  Targets before;
+  Targets after;
+  scorer.predict(before);
   for (int step = 0; step < 6; ++step) {
     random.shuffle(order);
     const auto batch = std::span(order).first(step == 0 ? kCount : kCount / 2 + step);
     stepper.step(course.lesson(batch, random.bits()), 2e-4 * (step + 1));
   }
-  return network->parameters.trained().sub(start).cpu();
+  scorer.predict(after);
+  return {network->parameters.trained().sub(start).cpu(),
+          at::tensor(after.values).sub(at::tensor(before.values))};
 }
 
 }  // namespace
@@ -51,8 +65,11 @@ double check_replay(const Device& device, const ModelSpec& spec) {
   Device uncaptured = device;
   uncaptured.capture = [](const Work& work) { return work; };
   const auto plain = change_over_steps(uncaptured, spec);
-  const auto difference =
-      change_over_steps(device, spec).sub(plain).norm().div(plain.norm()).item<double>();
+  const auto replayed = change_over_steps(device, spec);
+  const auto gap = [&](Tensor Change::* part) {
+    return (replayed.*part).sub(plain.*part).norm().div((plain.*part).norm());
+  };
+  const auto difference = gap(&Change::parameters).max(gap(&Change::predictions)).item<double>();
   if (difference <= kTolerance) return difference;
   throw std::runtime_error("on " + device.place.str() + ", replayed training steps of " +
                            spec.name + " differ from plain ones by " +
@@ -63,7 +80,12 @@ double check_replay(const Device& device, const ModelSpec& spec) {
 double check_replay(const std::string& device, const std::vector<ModelSpec>& models) {
   double worst = 0;
   for (const auto& spec : models) {
-    if (spec.network) worst = std::max(worst, check_replay(open_device(device), spec));
+    try {
+      if (spec.network) worst = std::max(worst, check_replay(open_device(device), spec));
+    } catch (const c10::Error& error) {
+      throw std::runtime_error(device + " cannot train, so use another GPU or --device cpu: " +
+                               error.what_without_backtrace());
+    }
   }
   return worst;
 }

@@ -11,11 +11,18 @@
 namespace mogat::train {
 namespace {
 
+using Clock = std::chrono::steady_clock;
 struct Enough {};
+
+std::vector<std::int32_t> shuffled_rows(const Dataset& dataset) {
+  std::vector<std::int32_t> rows(dataset.molecules.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  Random(0).shuffle(rows);
+  return rows;
+}
 
 double median_epoch(Model& model, const Sample& train, const Sample& valid, FitOptions options,
                     double seconds) {
-  using Clock = std::chrono::steady_clock;
   std::vector<double> epochs;
   Clock::time_point last;
   // The first epoch also pays for wiring the set and for compiling.
@@ -38,9 +45,7 @@ double median_epoch(Model& model, const Sample& train, const Sample& valid, FitO
 double measure_throughput(const ModelSpec& spec, Config config, const Dataset& dataset,
                           const Workload& workload) {
   config.values["patience"] = 0;
-  std::vector<std::int32_t> rows(dataset.molecules.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  Random(0).shuffle(rows);
+  auto rows = shuffled_rows(dataset);
   const auto batch = std::min<std::size_t>(config.integer("batch_size"), rows.size());
   rows.resize(rows.size() / batch * batch);
   const Sample train{dataset.select(rows), dataset.targets.select(rows)};
@@ -55,6 +60,19 @@ double measure_throughput(const ModelSpec& spec, Config config, const Dataset& d
                    median_epoch(*model, train, token, options, workload.seconds);
   });
   return std::reduce(rates.begin(), rates.end());
+}
+
+double measure_scoring(const ModelSpec& spec, const Config& config, const Dataset& dataset) {
+  auto rows = shuffled_rows(dataset);
+  rows.resize((rows.size() + 9) / 10);
+  const auto model = spec.make(config, static_cast<int>(dataset.targets.columns));
+  auto least = Clock::duration::max();
+  for (int repeat = 0; repeat < 5; ++repeat) {
+    const auto start = Clock::now();
+    model->predict(dataset.select(rows));
+    least = std::min(least, Clock::now() - start);
+  }
+  return static_cast<double>(rows.size()) / std::chrono::duration<double>(least).count();
 }
 
 }  // namespace mogat::train

@@ -18,4 +18,7 @@ struct Workload {
 double measure_throughput(const ModelSpec& spec, Config config, const Dataset& dataset,
                           const Workload& workload);
 
+// Molecules a second that an untrained model predicts, on a random tenth of the dataset.
+double measure_scoring(const ModelSpec& spec, const Config& config, const Dataset& dataset);
+
 }  // namespace mogat::train

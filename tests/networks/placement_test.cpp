@@ -1,5 +1,6 @@
 #include "train/placement.hpp"
 
+#include <ATen/ops/empty.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -79,8 +80,15 @@ TEST(SharedDevice, ATrialThatRunsOutOfMemoryRunsAgainAlone) {
 }
 
 TEST(SharedDevice, ATrialThatFitsNowhereFails) {
-  EXPECT_THAT([] { share_device("small", [] { throw std::bad_alloc(); }); },
+  EXPECT_THAT([] { share_device("small", [] { at::empty({1L << 50}); }); },
               ThrowsMessage<TrialError>(HasSubstr("out of memory on small")));
+}
+
+TEST(SharedDevice, ABrokenGpuEndsItsRankRatherThanFailEveryTrial) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto broken = [] { TORCH_CHECK(false, "CUDA error: an illegal memory access"); };
+  EXPECT_EXIT(share_device("cuda:0", broken), testing::ExitedWithCode(1), "cuda:0 failed: CUDA");
+  EXPECT_THROW(share_device("cpu", broken), c10::Error);
 }
 
 }  // namespace

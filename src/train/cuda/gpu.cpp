@@ -7,6 +7,8 @@
 #include <c10/util/ScopeExit.h>
 #include <nccl.h>
 
+#include <utility>
+
 #include "train/device.hpp"
 #include "train/hardware.hpp"
 #include "train/turns.hpp"
@@ -27,6 +29,8 @@ c10::cuda::CUDAStream stream_of_this_thread(c10::DeviceIndex gpu) {
   if (!streams.contains(gpu)) {
     at::globalContext().lazyInitDevice(at::kCUDA);
     c10::cuda::set_device(gpu);
+    // Otherwise each trial spins a core while it waits for its validation scores.
+    C10_CUDA_CHECK(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
     cudaStream_t stream = nullptr;
     C10_CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     streams[gpu] = stream;
@@ -56,15 +60,20 @@ class Visit {
   c10::cuda::CUDAStreamGuard current_;
 };
 
+// A trial's graphs must end together: ending one frees the cuBLAS workspace of their stream.
 Work capture(const std::shared_ptr<Visit>& visit, const Work& work) {
+  static bool ended_graphs = false;  // used only while alone
   const std::shared_ptr<at::cuda::CUDAGraph> graph(new at::cuda::CUDAGraph, [visit](auto* done) {
     // Its memory must outlast its last replay, and it leaves a list that all graphs share.
     cudaStreamSynchronize(c10::cuda::getCurrentCUDAStream());
-    visit->alone([done] { delete done; });
+    visit->alone([done] {
+      delete done;
+      ended_graphs = true;
+    });
   });
   visit->alone([&] {
     // The allocator cannot give back the memory of old graphs once a capture has begun.
-    c10::cuda::CUDACachingAllocator::emptyCache();
+    if (std::exchange(ended_graphs, false)) c10::cuda::CUDACachingAllocator::emptyCache();
     graph->capture_begin({0, 0}, cudaStreamCaptureModeThreadLocal);
     try {
       work();
@@ -92,6 +101,9 @@ Gpus find_gpus() {
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp facts{};
     C10_CUDA_CHECK(cudaGetDeviceProperties(&facts, index));
+    if (CUDART_VERSION >= 13000 && 10 * facts.major + facts.minor < 75) {
+      return {.why_none = std::string(facts.name) + " is too old for CUDA 13"};
+    }
     gpus.visible.push_back({facts.name, std::string(facts.uuid.bytes, sizeof facts.uuid.bytes),
                             static_cast<double>(facts.totalGlobalMem) / (1 << 30)});
   }

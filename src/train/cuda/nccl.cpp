@@ -25,6 +25,7 @@ class NcclGroup : public Group {
     if (rank == 0) check(ncclGetUniqueId(&id));
     broadcast(id.internal);
     check(ncclCommInitRank(&communicator_, size, id, rank));
+    cudaGetLastError();  // clears any that NCCL met and ignored, which LibTorch would report
   }
   NcclGroup(const NcclGroup&) = delete;
   NcclGroup& operator=(const NcclGroup&) = delete;
