@@ -1,5 +1,6 @@
 #include "model/predictor.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/error.hpp"
@@ -8,10 +9,13 @@
 namespace mogat {
 namespace {
 
-// Moves a running mean by `share` of the way to `values`.
-void approach(std::vector<double>& mean, const std::vector<double>& values, double share) {
-  if (mean.size() != values.size()) mean.clear();
-  for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += share * (values[i] - mean[i]);
+// Moves a running mean by `share` of the way to `values`. The shorter goes on in zeros, and an
+// empty one leaves no mean.
+void approach(std::vector<double>& mean, std::vector<double> values, double share) {
+  const auto size = mean.empty() || values.empty() ? 0 : std::max(mean.size(), values.size());
+  mean.resize(size);
+  values.resize(size);
+  for (std::size_t i = 0; i < size; ++i) mean[i] += share * (values[i] - mean[i]);
 }
 
 }  // namespace

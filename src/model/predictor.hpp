@@ -32,7 +32,7 @@ class Predictor {
 
   Targets predict(const Molecules& molecules) const;
   // The weighted mean of the members' explanations; absent unless every member has one. Attention
-  // and order weights are empty unless every member has the same number of them.
+  // and order weights are empty unless every member has them; an order that one lacks counts as 0.
   std::optional<Explanation> explain(const Molecule& molecule, int target) const;
   // One for each of the file's members.
   const std::vector<std::unique_ptr<Model>>& models() const { return models_; }

@@ -24,11 +24,18 @@ class TrainingSet {
   bool contains(std::uint64_t connectivity) const { return connectivity_.contains(connectivity); }
 
  private:
+  // The molecules that have one bit: listed where they are few, and else flagged, to add in
+  // vectors.
+  struct Holders {
+    std::vector<std::uint32_t> list;
+    std::vector<std::uint16_t> flags;
+  };
+
   std::vector<std::string> smiles_;
   std::vector<std::uint16_t> bit_counts_;
-  // For each bit, the molecules that have it. A molecule sets one bit in forty, so this visits far
-  // fewer words than comparing whole fingerprints would.
-  std::vector<std::vector<std::uint32_t>> holders_;
+  // A molecule sets one bit in forty, so going by bit visits far fewer words than comparing whole
+  // fingerprints would.
+  std::vector<Holders> holders_;
   std::unordered_set<std::uint64_t> connectivity_;
 };
 

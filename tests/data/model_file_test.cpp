@@ -67,6 +67,44 @@ TEST(ModelFile, BlendsMembersOfDifferentModelsByWeight) {
   }
 }
 
+// Gives all its weight to the last of as many orders as its state has letters.
+class LastOrder : public Model {
+ public:
+  int fit(const Sample& /*train*/, const Sample& /*valid*/,
+          const FitOptions& /*options*/) override {
+    return 0;
+  }
+  Targets predict(const Molecules& /*molecules*/) const override { return {}; }
+  Cost cost(const Molecules& /*molecules*/) const override { return {}; }
+  std::string save() const override { return {}; }
+  void load(std::string_view bytes) override { orders_ = bytes.size(); }
+
+  std::optional<Explanation> explain(const Molecule& /*molecule*/, int /*target*/) const override {
+    Explanation explanation{.order_weights = std::vector<double>(orders_)};
+    if (orders_ > 0) explanation.order_weights.back() = 1;
+    return explanation;
+  }
+
+ private:
+  std::size_t orders_ = 0;
+};
+
+TEST(ModelFile, AveragesOrderWeightsOverMembersOfDifferentDepth) {
+  const ModelSpec spec{.make = [](const Config&, int) { return std::make_unique<LastOrder>(); }};
+  const auto weights = [&](const std::string& first, const std::string& second) {
+    const ModelFile file{
+        .target_names = {"y"},
+        .members = {{.state = first, .weights = {3}}, {.state = second, .weights = {1}}}};
+    return Predictor(file, [&](auto) -> auto& { return spec; })
+        .explain({}, 0)
+        .value_or(Explanation{})
+        .order_weights;
+  };
+  EXPECT_EQ(weights("ab", "abc"), (std::vector{0.0, 0.75, 0.25}));
+  EXPECT_EQ(weights("abc", "ab"), (std::vector{0.0, 0.25, 0.75}));
+  EXPECT_TRUE(weights("ab", "").empty());
+}
+
 TEST(ModelFile, KnowsItsTrainingMoleculesAndTheNearestOfThem) {
   const auto file = assemble_model("mean", freesolv(), {fit("mean", 0)});
   const TrainingSet training(file.training);
