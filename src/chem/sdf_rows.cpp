@@ -90,7 +90,8 @@ class SdfRows : public table::Rows {
     std::size_t bytes = 0;
     for (std::string line; lines_.next(line);) {
       if (line.starts_with("$$$$")) return true;
-      if ((bytes += line.size() + 1) > table::kMaxLineBytes) {
+      bytes += line.size() + 1;
+      if (bytes > table::kMaxLineBytes) {
         fail(row.line, "the record is over the limit of 1 MiB");
       }
       const auto place = lines_.number() - row.line;

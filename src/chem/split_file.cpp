@@ -1,6 +1,7 @@
 #include "chem/split_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <format>
 
 #include "core/error.hpp"
@@ -18,6 +19,16 @@ std::vector<std::int32_t> Split::* part_named(std::string_view cell) {
 }
 
 bool is_part(std::string_view cell) { return part_named(cell) != nullptr; }
+
+// One whose commonest word is misspelt counts too, so that it is refused and not passed over.
+bool holds_parts(const table::Table& table, std::size_t column) {
+  Split found;
+  for (const auto& row : table.rows()) {
+    if (const auto part = part_named(row.cells[column])) (found.*part).push_back(0);
+  }
+  const std::array counts{found.train.size(), found.valid.size(), found.test.size()};
+  return std::ranges::count(counts, 0U) <= 1 || 2 * std::ranges::max(counts) > table.rows().size();
+}
 
 Split read_column(const table::Table& table, std::size_t column, const Dataset& dataset) {
   Split split;
@@ -43,9 +54,7 @@ std::vector<Split> read_split_file(const Records& records, std::filesystem::path
 
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.columns().size(); ++column) {
-    const auto parts = std::ranges::count_if(
-        table.rows(), [&](const auto& row) { return is_part(row.cells[column]); });
-    if (2 * parts > std::ssize(table.rows())) columns.push_back(column);
+    if (holds_parts(table, column)) columns.push_back(column);
   }
   if (columns.empty()) throw InputError(table.name() + " has no column of train, valid and test");
   if (std::ssize(table.rows()) != records.data_rows) {

@@ -21,6 +21,7 @@ void prepare_output(const std::filesystem::path& path, std::string_view kind,
   if (exists(path, error) && !blank && !replaceable(path)) {
     throw refuse("exists and is not a " + std::string(kind) + ": remove it or choose another name");
   }
+  if (is_other(path, error)) return;  // a pipe or a device is written where it is
   const auto folder = absolute(path).parent_path();
   create_directories(folder, error);
   if (!error && ::access(folder.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "chem/smiles.hpp"
 #include "chem/source.hpp"
 #include "cli/commands.hpp"
 #include "cli/model_choice.hpp"
@@ -175,6 +176,12 @@ int predict(const Arguments& arguments) {
   if (options.json() && !to_file) throw InputError("--json needs --out, for the predictions");
   if (input == "-" && ::isatty(STDIN_FILENO) != 0 && std::ranges::count(arguments, "-") == 0) {
     throw InputError("INPUT is missing: name a table, or pipe one in");
+  }
+  if (std::error_code ignored; chem::is_smiles(input) && !fs::exists(input, ignored)) {
+    throw InputError(
+        std::format("INPUT is a table: to predict one molecule, pipe it in with "
+                    "echo '{}' | mogat predict MODEL",
+                    input));
   }
   const auto path = model_file_of(model, dataset);
   const auto predictor = Predictor::open(path, find_model);

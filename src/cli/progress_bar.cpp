@@ -17,11 +17,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::update(std::size_t rows, std::optional<double> share) {
-  using namespace std::chrono_literals;
-  const auto now = Clock::now();
-  if (now - drawn_ < (terminal_ ? 200ms : 30'000ms)) return;
-  drawn_ = now;
-  const double seconds = std::chrono::duration<double>(now - start_).count();
+  const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
   auto text = std::format("{} rows, {:.0f} a second", rows, static_cast<double>(rows) / seconds);
   if (share > 0) {
     const double done = std::min(*share, 1.0);
@@ -29,6 +25,14 @@ void ProgressBar::update(std::size_t rows, std::optional<double> share) {
                        std::string(static_cast<std::size_t>(25 * done), '#'), 100 * done, text,
                        seconds * (1 - done) / done);
   }
+  update(text);
+}
+
+void ProgressBar::update(const std::string& text) {
+  using namespace std::chrono_literals;
+  const auto now = Clock::now();
+  if (now - drawn_ < (terminal_ ? 200ms : 30'000ms)) return;
+  drawn_ = now;
   std::cerr << (terminal_ ? std::string(kClearLine) + text : text + '\n');
 }
 

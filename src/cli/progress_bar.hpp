@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <optional>
+#include <string>
 
 namespace mogat::cli {
 
@@ -15,6 +16,8 @@ class ProgressBar {
   ~ProgressBar();
 
   void update(std::size_t rows, std::optional<double> share);
+  // For work whose length is not known.
+  void update(const std::string& text);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -9,6 +9,7 @@
 #include "cli/models.hpp"
 #include "cli/output.hpp"
 #include "cli/program.hpp"
+#include "cli/progress_bar.hpp"
 #include "cli/training_place.hpp"
 #include "core/metrics.hpp"
 #include "core/random.hpp"
@@ -116,12 +117,19 @@ int train(const Arguments& arguments) {
     const auto& split = dataset.splits[k];
     const auto start = Clock::now();
     auto end = start;
+    std::optional<ProgressBar> bar(std::in_place);
+    const auto on_epoch = [&](int epoch, double loss) {
+      end = Clock::now();
+      if (!place.leads()) return;
+      bar->update(std::format("split {}: epoch {}, valid RMSE {:.3f}", k, epoch, loss));
+    };
     const auto trial = run_trial(spec, config, dataset, split,
                                  {.seed = derive_seed(seed, dataset.name, spec.name, k),
                                   .epochs = epochs,
-                                  .on_epoch = [&](int, double) { end = Clock::now(); },
+                                  .on_epoch = on_epoch,
                                   .device = place.device(),
                                   .group = place.group()});
+    bar.reset();
     seconds += (end == start ? Clock::now() : end) - start;
     molecules += static_cast<double>(split.train.size()) * trial.epochs;
     scores.add(k, trial);

@@ -75,6 +75,9 @@ bool Lines::read(std::string& line) {
   if (line.starts_with("\ufeff")) line.erase(0, 3);
   arrow::util::InitializeUTF8();
   if (!arrow::util::ValidateUTF8(line) || line.find('\0') != std::string::npos) {
+    if (number_ == 1 && (line.starts_with("PK\x03\x04") || line.starts_with("PAR1"))) {
+      throw InputError(name_ + ": a workbook or a Parquet file cannot be piped or gzipped");
+    }
     throw InputError(
         std::format("{}:{}: this is not UTF-8 text: save the file as UTF-8 (in a "
                     "spreadsheet, as \"CSV UTF-8\")",

@@ -75,7 +75,8 @@ bool ZippedXml::next(Tag& tag) {
 void ZippedXml::feed() {
   std::array<char, 1 << 14> buffer{};
   const int size = unzReadCurrentFile(archive_.get(), buffer.data(), buffer.size());
-  if (size < 0 || (read_ += size) > size_) fail("a part of it cannot be unpacked");
+  if (size < 0 || read_ + size > size_) fail("a part of it cannot be unpacked");
+  read_ += size;
   done_ = size == 0;
   if (done_ && unzCloseCurrentFile(archive_.get()) != UNZ_OK) fail("its checksum does not match");
   if (XML_Parse(parser_.get(), buffer.data(), size, done_) != XML_STATUS_OK) {

@@ -77,6 +77,12 @@ def test_parquet_is_read(check, clean, tmp_path, categorical):
     assert (found["digest"], causes(found)) == (clean, {13: "the target is empty"})
 
 
+def test_a_gzipped_parquet_file_is_refused_as_such(mogat, save, tmp_path):
+    write_parquet(tmp_path / "t.parquet", [HEADER, *ROWS])
+    packed = save(gzip.compress((tmp_path / "t.parquet").read_bytes()), "t.parquet.gz")
+    assert "Parquet file cannot be piped or gzipped" in mogat.error("data", "check", packed)
+
+
 def test_a_workbook_is_read_from_the_sheet_with_molecules(mogat, check, clean, tmp_path):
     book = tmp_path / "book.xlsx"
     dated = [[None, *row, datetime.date(2021, 3, 4)] for row in ROWS]
@@ -205,6 +211,8 @@ def test_a_split_file_must_fit_its_dataset(mogat, save):
     train = ("train", "--model", "mean", "--dataset", save(CLEAN), "--split-file")
     assert "has 3 rows" in mogat.error(*train, save("s\ntrain\nvalid\ntest\n", "short.csv"))
     assert "each part needs one" in mogat.error(*train, save("s\n" + "train\n" * 12, "all.csv"))
+    typo = "a,b\n" + "trian,train\n" * 10 + "valid,test\ntest,valid\n"
+    assert ':2: "trian" is not train' in mogat.error(*train, save(typo, "typo.csv"))
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,10 @@ def test_a_damaged_model_is_refused(mogat, svm, tmp_path, cause):
     assert cause in mogat.error("predict", tmp_path / "m", input="CCO")
 
 
+def test_a_molecule_in_place_of_a_table_gets_the_command_to_use(mogat, mean):
+    assert "echo 'CCO' | mogat predict" in mogat.error("predict", mean, "CCO")
+
+
 def test_out_never_replaces_an_input(mogat, mean, tmp_path):
     data = tmp_path / "data.csv"
     data.write_text(text([HEADER, *ROWS]))
