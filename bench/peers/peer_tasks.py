@@ -55,7 +55,7 @@ def describe(path: str) -> float:
 
 
 def validate(dataset: str) -> float:
-    """Molecules a second on a tenth of the dataset, collated beforehand, in the faster precision."""
+    """Molecules a second on a tenth of the dataset, collated beforehand, at its best precision."""
     mols = molecules(peer.DATA / peer.DATASETS[dataset][0])
     make, collate, forward = peer.pyg_peer(mols, SHAPE)
     rows = np.random.RandomState(0).permutation(len(mols))[: len(mols) // 10]

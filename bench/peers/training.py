@@ -1,11 +1,13 @@
 """Training molecules a second, on one core."""
 
+import csv
+import random
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from measure import MOGAT, Row, answer
+from measure import MOGAT, ROOT, Row, answer
 
 PEER_OF = {
     "attentivefp": "pyg-attentivefp",
@@ -33,6 +35,15 @@ AVX2 = {
 }
 
 
+def one_batch(dataset: str, scratch: Path) -> Path:
+    built_in = ROOT / "datasets" / f"{dataset}.csv"
+    with (built_in if built_in.exists() else Path(dataset)).open() as table:
+        rows = random.Random(0).sample(list(csv.DictReader(table)), 200)
+    path = scratch / "batch.csv"
+    path.write_text("smiles,y\n" + "".join(f"{row['smiles']},0\n" for row in rows))
+    return path
+
+
 @dataclass
 class Case:
     model: str
@@ -55,7 +66,9 @@ class Case:
         peer = PEER_OF[self.model]
         python = options.dgl if peer.startswith("dgl") else options.pyg
         flags = [f"--{PEER_FLAG[key]}={value}" for key, value in self.shape.items()]
-        command = (python, options.peers / "peer.py", "speed", peer, self.dataset, *flags)
+        # At this peer's rate, one batch takes long enough.
+        data = one_batch(self.dataset, options.scratch) if peer == "dgl-mpnn" else self.dataset
+        command = (python, options.peers / "peer.py", "speed", peer, data, *flags)
         precisions = [[], ["--bf16"]] if peer in PEERS_WITH_BF16 and not self.limit else [[]]
         results = [answer(*command, *flag, variables=self.variables()) for flag in precisions]
         return max(float(result["train_molecules_per_second"]) for result in results)
