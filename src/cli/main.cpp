@@ -60,5 +60,6 @@ int dispatch(const Arguments& arguments) {
 }  // namespace mogat::cli
 
 int main(int argc, char** argv) {
-  return mogat::cli::run_program("mogat", argc, argv, mogat::cli::dispatch);
+  using namespace mogat::cli;
+  end_program(run_program("mogat", argc, argv, dispatch));
 }

@@ -1,6 +1,7 @@
 #include "cli/program.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -30,6 +31,11 @@ int run_program(std::string_view name, int argc, char** argv,
       print_json({{"error", error.what()}});
     return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kFailed;
   }
+}
+
+void end_program(int status) {
+  std::cout.flush();
+  std::quick_exit(status);
 }
 
 void print_json(const nlohmann::ordered_json& object) {

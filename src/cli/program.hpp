@@ -20,6 +20,9 @@ std::string_view version();
 int run_program(std::string_view name, int argc, char** argv,
                 const std::function<int(const Arguments&)>& body);
 
+// Exits without the libraries' static destructors: LibTorch's take as long as its start.
+[[noreturn]] void end_program(int status);
+
 // On standard output. NaN becomes null.
 void print_json(const nlohmann::ordered_json& object);
 

@@ -1,4 +1,5 @@
 #include "cli/models.hpp"
+#include "cli/program.hpp"
 #include "cli/sweep/program.hpp"
 #include "train/placement.hpp"
 
@@ -23,5 +24,5 @@ int main(int argc, char** argv) {
       .best_precision = mogat::train::best_precision,
       .versions = mogat::train::library_versions(),
   };
-  return sweep_main(argc, argv, engine);
+  end_program(sweep_main(argc, argv, engine));
 }
