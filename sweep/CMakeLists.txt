@@ -1,5 +1,3 @@
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
 # Policy and workers, which know nothing of the transport.
@@ -9,4 +7,5 @@ mogat_library(sweep
   PUBLIC mogat::store
   PRIVATE Threads::Threads)
 
-mogat_library(cluster SOURCES cluster.cpp mailbox.cpp PUBLIC mogat::sweep PRIVATE MPI::MPI_CXX)
+mogat_library(cluster SOURCES cluster.cpp PUBLIC mogat::sweep PRIVATE mogat::ranks)
+mogat_mpi_module(mogat_mailbox mailbox.cpp mogat_cluster)

@@ -10,7 +10,7 @@
 #include <set>
 #include <thread>
 
-#include "ranks/mpi_version.hpp"
+#include "ranks/ranks.hpp"
 #include "sweep/mailbox.hpp"
 #include "sweep/signals.hpp"
 
@@ -28,8 +28,8 @@ constexpr double kDismissalSeconds = 10;
   std::_Exit(status);
 }
 
-// Ends the process, unless the result is destroyed in time. MPI_Init and MPI_Finalize wait for every
-// rank, and in its fault-tolerant mode Open MPI 5.0 can wait for a dead one for ever.
+// Ends the process, unless the result is destroyed in time. MPI_Init and MPI_Finalize wait for
+// every rank, and in its fault-tolerant mode Open MPI 5.0 can wait for a dead one for ever.
 std::jthread deadline(double seconds, int status, const char* message) {
   return std::jthread([=](const std::stop_token& stop) {
     std::mutex mutex;
@@ -41,9 +41,9 @@ std::jthread deadline(double seconds, int status, const char* message) {
   });
 }
 
-[[noreturn]] void finalize(int status, bool any_dead) {
-  const auto limit = deadline(any_dead ? 2 : 60, status, "");
-  MPI_Finalize();
+[[noreturn]] void finalize(Mailbox& mailbox, int status) {
+  const auto limit = deadline(mailbox.any_dead() ? 2 : 60, status, "");
+  mailbox.close();
   quit(status);
 }
 
@@ -51,9 +51,7 @@ std::jthread deadline(double seconds, int status, const char* message) {
 
 struct Cluster::State {
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
-  int rank = 0;
-  int ranks = 1;
-  Mailbox mailbox;
+  std::unique_ptr<Mailbox> mailbox;
   std::optional<Worker> worker;
   double last_news = 0;
   std::set<int> present;  // other ranks that have neither died nor said farewell
@@ -65,30 +63,25 @@ Cluster::Cluster(const std::vector<std::string>& devices, Prepare prepare, doubl
   catch_signal(SIGUSR1);
   // A limit on file size is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  const auto& module = *static_cast<const MailboxModule*>(load_module("mogat_mailbox"));
   {
     // The bounds leave a slow start its time, and keep the clock from overflowing.
     const auto limit = deadline(std::clamp(timeout_seconds, 30.0, 1e6), EXIT_FAILURE,
                                 "MPI did not start within --timeout: a rank may have died\n");
-    int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    state_->mailbox = module.open();
   }
-  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-  MPI_Comm_rank(MPI_COMM_WORLD, &state_->rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &state_->ranks);
   // An idle core is cheap, and an idle GPU is not.
   const bool has_gpu = std::ranges::any_of(devices, [](const auto& name) { return name != "cpu"; });
-  if (state_->rank > 0 || has_gpu || ranks() <= kMostRanksWithTrainingCoordinator) {
+  if (state_->mailbox->rank() > 0 || has_gpu || ranks() <= kMostRanksWithTrainingCoordinator) {
     state_->worker.emplace(devices, std::move(prepare));
   }
-  if (state_->rank > 0) work();
+  if (state_->mailbox->rank() > 0) work();
   for (int rank = 1; rank < ranks(); ++rank) state_->present.insert(rank);
 }
 
 Cluster::~Cluster() = default;
 
-int Cluster::ranks() const { return state_->ranks; }
-
-std::string Cluster::mpi_version() { return linked_mpi_version(); }
+int Cluster::ranks() const { return state_->mailbox->ranks(); }
 
 std::vector<int> Cluster::workers() const {
   std::vector<int> result(state_->present.begin(), state_->present.end());
@@ -99,15 +92,15 @@ std::vector<int> Cluster::workers() const {
 void Cluster::send(int rank, const Message& message) {
   state_->last_news = now();
   if (message.tag == Tag::kDismissal) state_->dismissed = true;
-  if (rank == state_->rank) return state_->worker->receive(message);
-  state_->mailbox.send(rank, message);
+  if (rank == state_->mailbox->rank()) return state_->worker->receive(message);
+  state_->mailbox->send(rank, message);
 }
 
 std::optional<Envelope> Cluster::receive() {
   if (state_->worker) {
     if (auto message = state_->worker->poll()) return Envelope{0, std::move(*message)};
   }
-  auto envelope = state_->mailbox.receive();
+  auto envelope = state_->mailbox->receive();
   if (!envelope) return std::nullopt;
   state_->last_news = now();
   const auto tag = envelope->message.tag;
@@ -117,7 +110,7 @@ std::optional<Envelope> Cluster::receive() {
 
 void Cluster::wait() {
   Seconds sleep(sleep_after(now() - state_->last_news));
-  if (state_->mailbox.in_transit()) sleep = std::min(sleep, Seconds(kLongestSleepInTransit));
+  if (state_->mailbox->in_transit()) sleep = std::min(sleep, Seconds(kLongestSleepInTransit));
   if (state_->worker) return state_->worker->wait(sleep);
   std::this_thread::sleep_for(sleep);
 }
@@ -134,10 +127,10 @@ void Cluster::work() {
   // Dismissed ranks sleep here while rank 0 writes the results: MPI_Finalize would keep them busy.
   while (true) {
     wait();
-    while (const auto envelope = state_->mailbox.receive()) {
+    while (const auto envelope = state_->mailbox->receive()) {
       if (envelope->rank != 0) continue;
       if (envelope->message.tag == Tag::kDeath) quit(0);
-      if (envelope->message.tag == Tag::kRelease) finalize(0, state_->mailbox.any_dead());
+      if (envelope->message.tag == Tag::kRelease) finalize(*state_->mailbox, 0);
       state_->last_news = now();
       worker.receive(envelope->message);
     }
@@ -159,10 +152,10 @@ void Cluster::leave(int status) {
   }
   std::cout.flush();
   // Nothing else ends a rank that hangs.
-  if (!state_->present.empty()) MPI_Abort(MPI_COMM_WORLD, status);
+  if (!state_->present.empty()) state_->mailbox->abort_all(status);
   for (int rank = 1; rank < ranks(); ++rank) send(rank, {Tag::kRelease});
-  wait_until([&] { return !state_->mailbox.in_transit(); });
-  finalize(status, state_->mailbox.any_dead());
+  wait_until([&] { return !state_->mailbox->in_transit(); });
+  finalize(*state_->mailbox, status);
 }
 
 }  // namespace mogat::sweep

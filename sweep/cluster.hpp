@@ -14,8 +14,8 @@ namespace mogat::sweep {
 // would take the coordinator with it.
 inline constexpr int kMostRanksWithTrainingCoordinator = 16;
 
-// This process's place in MPI_COMM_WORLD, and all that touches MPI. There is no collective call
-// between the start and `leave`, so the death of a worker can hold up no other rank.
+// This process's place in MPI_COMM_WORLD. There is no collective call between the start and
+// `leave`, so the death of a worker can hold up no other rank.
 class Cluster : public Link {
  public:
   // Starts MPI. This rank will run a job at a time on each of `devices`. Returns on rank 0 only:
@@ -25,7 +25,6 @@ class Cluster : public Link {
   ~Cluster() override;
 
   int ranks() const;
-  static std::string mpi_version();
 
   std::vector<int> workers() const override;
   void send(int rank, const Message& message) override;

@@ -1,6 +1,13 @@
 #include "sweep/mailbox.hpp"
 
+#include <mpi.h>
+
+#include <cstdlib>
+#include <deque>
+#include <list>
 #include <numeric>
+#include <set>
+#include <string_view>
 #include <vector>
 
 #if __has_include(<mpi-ext.h>)
@@ -40,17 +47,63 @@ std::vector<int> failed_ranks() {
 #endif
 }
 
-}  // namespace
+// Ranks that share one host need no sockets. Open MPI would still open them, and warn of any
+// interfaces that it cannot pair.
+void avoid_tcp_on_one_host() {
+  const char* all = std::getenv("OMPI_COMM_WORLD_SIZE");
+  const char* local = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all != nullptr && local != nullptr && std::string_view(all) == local) {
+    setenv("OMPI_MCA_btl", "^tcp", /*overwrite=*/0);
+  }
+}
+
+class MpiMailbox : public Mailbox {
+ public:
+  MpiMailbox() {
+    avoid_tcp_on_one_host();
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
+  }
+
+  int rank() const override { return rank_; }
+  int ranks() const override { return ranks_; }
+  void send(int rank, const Message& message) override;
+  std::optional<Envelope> receive() override;
+  bool in_transit() const override { return !outgoing_.empty() || !incoming_.empty(); }
+  bool any_dead() const override { return !dead_.empty(); }
+  void close() override { MPI_Finalize(); }
+  void abort_all(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
+
+ private:
+  struct Transfer {
+    Envelope envelope;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+
+  void accept_arrivals();
+  void note_deaths();
+
+  int rank_ = 0;
+  int ranks_ = 1;
+  std::list<Transfer> outgoing_;
+  std::list<Transfer> incoming_;
+  std::list<Transfer> abandoned_;  // MPI may still touch their bytes
+  std::deque<Envelope> arrived_;
+  std::set<int> dead_;
+};
 
 // A send that fails needs no answer here: its rank is reported dead, or times out.
-void Mailbox::send(int rank, const Message& message) {
+void MpiMailbox::send(int rank, const Message& message) {
   if (dead_.contains(rank)) return;
   auto& transfer = outgoing_.emplace_back(Envelope{rank, message});
   MPI_Isend(message.bytes->data(), static_cast<int>(message.bytes->size()), MPI_BYTE, rank,
             static_cast<int>(message.tag), MPI_COMM_WORLD, &transfer.request);
 }
 
-std::optional<Envelope> Mailbox::receive() {
+std::optional<Envelope> MpiMailbox::receive() {
   if (arrived_.empty()) {
     accept_arrivals();
     outgoing_.remove_if([](Transfer& sent) { return test(sent.request) != Progress::kPending; });
@@ -69,7 +122,7 @@ std::optional<Envelope> Mailbox::receive() {
   return envelope;
 }
 
-void Mailbox::accept_arrivals() {
+void MpiMailbox::accept_arrivals() {
   // A probe that finds nothing still lets MPI progress, which can be what brings a message in.
   for (int misses = 0; misses < 2;) {
     int found = 0;
@@ -94,7 +147,7 @@ void Mailbox::accept_arrivals() {
   }
 }
 
-void Mailbox::note_deaths() {
+void MpiMailbox::note_deaths() {
   for (const int rank : failed_ranks()) {
     if (dead_.insert(rank).second) arrived_.push_back({rank, {Tag::kDeath}});
   }
@@ -108,4 +161,9 @@ void Mailbox::note_deaths() {
   }
 }
 
+std::unique_ptr<Mailbox> open_mailbox() { return std::make_unique<MpiMailbox>(); }
+
+}  // namespace
 }  // namespace mogat::sweep
+
+extern "C" const mogat::sweep::MailboxModule mogat_mailbox = {mogat::sweep::open_mailbox};

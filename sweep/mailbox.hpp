@@ -1,11 +1,7 @@
 #pragma once
 
-#include <mpi.h>
-
-#include <deque>
-#include <list>
+#include <memory>
 #include <optional>
-#include <set>
 
 #include "sweep/protocol.hpp"
 
@@ -15,28 +11,29 @@ namespace mogat::sweep {
 // that hangs halfway through a message would hold this rank for ever.
 class Mailbox {
  public:
-  void send(int rank, const Message& message);
+  virtual ~Mailbox() = default;
+
+  virtual int rank() const = 0;
+  virtual int ranks() const = 0;
+
+  virtual void send(int rank, const Message& message) = 0;
   // One rank's messages come in order. Where MPI tolerates faults, a rank's death is a message.
-  std::optional<Envelope> receive();
+  virtual std::optional<Envelope> receive() = 0;
 
   // Whether a message is partly sent or received. It moves only during calls of `receive`.
-  bool in_transit() const { return !outgoing_.empty() || !incoming_.empty(); }
-  bool any_dead() const { return !dead_.empty(); }
+  virtual bool in_transit() const = 0;
+  virtual bool any_dead() const = 0;
 
- private:
-  struct Transfer {
-    Envelope envelope;
-    MPI_Request request = MPI_REQUEST_NULL;
-  };
+  // Waits for every rank.
+  virtual void close() = 0;
+  virtual void abort_all(int status) = 0;
+};
 
-  void accept_arrivals();
-  void note_deaths();
-
-  std::list<Transfer> outgoing_;
-  std::list<Transfer> incoming_;
-  std::list<Transfer> abandoned_;  // MPI may still touch their bytes
-  std::deque<Envelope> arrived_;
-  std::set<int> dead_;
+// What the module exports, as `mogat_mailbox`. It is loaded late so that --help does not wait for
+// MPI's libraries.
+struct MailboxModule {
+  // Starts MPI, and waits for every rank.
+  std::unique_ptr<Mailbox> (*open)();
 };
 
 }  // namespace mogat::sweep

@@ -23,6 +23,9 @@ class Ranks : public Group {
 std::unique_ptr<Ranks> join_ranks();
 std::string mpi_version();
 
+// The symbol NAME of lib/mogat/libNAME.so, beside this program's folder.
+const void* load_module(const std::string& name);
+
 // What the module exports, as `mogat_mpi`.
 struct MpiModule {
   std::unique_ptr<Ranks> (*join)();

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("MOGAT_BIN", ROOT / "build" / "bin")).resolve()
-TOY = ROOT / "build" / "tests" / "bin" / "toy-sweep"
+TOY = ROOT / "build" / "tests" / "toy-sweep"
 MPIRUN = shutil.which("mpirun", path=f"{ROOT / '.conda' / 'bin'}:{os.environ['PATH']}")
 # Open MPI refuses root, which is the only user in most containers.
 ENVIRONMENT = os.environ | {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}

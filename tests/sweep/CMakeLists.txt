@@ -1,5 +1,6 @@
 add_executable(toy-sweep toy_sweep.cpp)
-set_target_properties(toy-sweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+# One folder below the build, as bin/ is, so that it finds the modules in lib/.
+set_target_properties(toy-sweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(toy-sweep PRIVATE mogat::sweep_program mogat::descriptor_baselines)
 
 mogat_test(sweep SOURCES sweep_test.cpp LINK mogat::sweep)

@@ -4,7 +4,7 @@
 #include <ctime>
 
 #include "cli/machine.hpp"
-#include "sweep/cluster.hpp"
+#include "ranks/ranks.hpp"
 
 namespace mogat::cli {
 namespace {
@@ -35,7 +35,7 @@ store::Run describe_run(const Arguments& arguments, int ranks, const Engine& eng
                  .hardware = hardware()};
   for (const auto& word : arguments) run.command += " " + shell_word(word);
   run.versions.merge(data_versions());
-  run.versions["mpi"] = sweep::Cluster::mpi_version();
+  run.versions["mpi"] = mpi_version();
   return run;
 }
 
