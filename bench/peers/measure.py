@@ -33,7 +33,7 @@ class Row:
 def run(*command: object, cores: int = 1, variables: dict[str, str] | None = None) -> str:
     done = subprocess.run(
         ["taskset", "-c", ",".join(map(str, CORES[:cores])), *map(str, command)],
-        env=os.environ | {"DGLBACKEND": "pytorch"} | (variables or {}),
+        env={**os.environ, "DGLBACKEND": "pytorch", **(variables or {})},
         capture_output=True,
         text=True,
         check=False,
