@@ -30,12 +30,13 @@ nn::Batch faded(const Plan& plan, const Molecule& molecule, const Tensor& scales
   return batch;
 }
 
-// Integrated gradients (Sundararajan et al. 2017) from features of zero, by the midpoint rule.
-Tensor integrate(const nn::Network& network, const Molecule& molecule, int target, int steps) {
-  const auto all_scales = at::arange(steps, at::kFloat).add(0.5).div(steps);
-  const auto at_once = std::ssize(chunks(Molecules(steps, &molecule)).front()) / 4 + 1;
-  auto total = all_scales.new_zeros({std::ssize(molecule.atoms)}, at::kDouble);
-  for (const auto& scales : all_scales.split(at_once)) {
+// Each atom's slope along the path from features of zero, summed over these places on it.
+Tensor sum_slopes(const nn::Network& network, const Molecule& molecule, int target,
+                  const Tensor& places) {
+  constexpr int kMostAtOnce = 256;
+  const auto at_once = std::ssize(chunks(Molecules(kMostAtOnce, &molecule)).front()) / 4 + 1;
+  auto total = places.new_zeros({std::ssize(molecule.atoms)}, at::kDouble);
+  for (const auto& scales : places.split(at_once)) {
     const auto batch = faded(network.plan, molecule, scales);
     const auto& features = batch.features(kAtomTypes);
     features.requires_grad_();
@@ -43,23 +44,31 @@ Tensor integrate(const nn::Network& network, const Molecule& molecule, int targe
     const auto by_atom = features.grad().mul(features.detach()).sum(1).view({scales.size(0), -1});
     total.add_(by_atom.div(scales.unsqueeze(1)).sum(0));
   }
-  return total.div(steps);
+  return total;
 }
 
-// The contributions sum to `difference` only in the limit. The steps double until the miss is small
+// Integrated gradients (Sundararajan et al. 2017), by the midpoint rule. They sum to `difference`
+// only in the limit. The steps triple, which keeps the old midpoints, until the miss is small
 // beside the contributions, and the atoms then share it. So the sum also holds where they nearly
 // cancel, and in an average of models.
 std::vector<double> contributions(const nn::Network& network, const Molecule& molecule, int target,
                                   double difference) {
-  constexpr int kMostSteps = 1 << 14;
+  constexpr int kFewestSteps = 16;
+  constexpr int kEnoughSteps = 10'000;
   constexpr double kRounding = 1e-5;  // of a standardised prediction
-  for (int steps = 64;; steps *= 2) {
-    const auto found = integrate(network, molecule, target, steps);
+  const auto midpoints = [](int steps) {
+    return at::arange(steps, at::kFloat).add(0.5).div(steps);
+  };
+  auto total = sum_slopes(network, molecule, target, midpoints(kFewestSteps));
+  for (int steps = kFewestSteps;; steps *= 3) {
+    const auto found = total.div(steps);
     const auto sizes = found.abs().add(1e-12);
     const auto size = sizes.sum().item<double>();
     const double miss = difference - found.sum().item<double>();
     if (std::abs(miss) <= 0.005 * size + kRounding) return to_vector(found.add(sizes, miss / size));
-    if (steps == kMostSteps) return to_vector(found);
+    if (steps >= kEnoughSteps) return to_vector(found);
+    const auto outer = midpoints(3 * steps).view({steps, 3}).slice(1, 0, 3, 2);
+    total.add_(sum_slopes(network, molecule, target, outer.flatten()));
   }
 }
 
@@ -98,8 +107,8 @@ Explanation explain_in_order(const nn::Network& network, const Molecule& molecul
 
 }  // namespace
 
-// A maximum gives all its gradient to the first of the atoms that tie. Sorting makes that the same
-// atom in every spelling, and averaging shares it among like atoms.
+// Rounding decides which of the atoms that tie gets a maximum's gradient. Sorting makes that the
+// same atom in every spelling, and averaging shares it among like atoms.
 Explanation explain(const nn::Network& network, const Molecule& molecule, int target) {
   const auto classes = symmetry_classes(molecule);
   const auto sorted = sort_atoms(molecule, classes);
