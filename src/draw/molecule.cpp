@@ -12,20 +12,34 @@
 #include <cmath>
 #include <format>
 #include <map>
+#include <numbers>
 
 namespace mogat::draw {
 namespace {
 
-constexpr double kBondLength = 27;  // at most; a large molecule shrinks to fit
+constexpr double kBondLength = 27;        // at most; a large molecule shrinks to fit
+constexpr double kMarkedBondLength = 42;  // with room for a number beside each atom
 
 // Left to itself, RDKit replaces the context that it was given with a bitmap of its own.
 class CanvasDrawer : public RDKit::MolDraw2DCairo {
  public:
   CanvasDrawer(const Canvas& canvas, const Box& box)
-      : MolDraw2DCairo(static_cast<int>(box.width), static_cast<int>(box.height),
-                       canvas.context()) {
+      : MolDraw2DCairo(static_cast<int>(box.width), static_cast<int>(box.height), canvas.context()),
+        context_(canvas.context()) {
     needs_init_ = false;
   }
+
+  // Only atoms' marks are ellipses. RDKit's have hundreds of corners, which take 13 kB each in SVG.
+  void drawEllipse(const Point2D& corner, const Point2D& opposite, bool /*raw*/) override {
+    const auto centre = (corner + opposite) / 2;
+    setColour(colour());
+    cairo_new_path(context_);
+    cairo_arc(context_, centre.x, centre.y, std::abs(corner.x - centre.x), 0, 2 * std::numbers::pi);
+    cairo_fill(context_);
+  }
+
+ private:
+  cairo_t* context_;
 };
 
 // RDKit writes each line as an element with a style of its own, which takes most of a sketch's time
@@ -129,9 +143,10 @@ void paint(Canvas& canvas, const Box& box, const chem::Structure& laid_out,
   options.fontFile = "BuiltinRobotoRegular";
   if (!marks.empty()) {
     RDKit::assignBWPalette(options.atomColourPalette);
+    options.fixedBondLength = kMarkedBondLength;
     options.atomHighlightsAreCircles = true;
-    options.highlightRadius = 0.5;
-    options.baseFontSize = 0.5;
+    options.highlightRadius = 0.42;
+    options.baseFontSize = 0.42;
     options.annotationFontScale = 0.75;
   }
   const std::vector<int> no_bonds;
