@@ -16,6 +16,18 @@ std::string label(const Standings& standings, std::size_t index) {
   return name == kFloor ? "the training mean" : model_label(name);
 }
 
+// From the weakest evidence to the strongest. The middle one is a gap whose own interval excludes
+// zero, but which is not significant once adjusted.
+constexpr std::array kEvidence = {
+    "Behind, but within chance",
+    "Probably behind, though not significantly once the number of comparisons is allowed for",
+    "Clearly behind"};
+
+std::size_t evidence(const Comparison& pair) {
+  if (pair.significant()) return 2;
+  return pair.test.p_value() < kSignificance ? 1 : 0;
+}
+
 std::string headline(const Standings& standings, const Verdict& verdict) {
   const auto leader = label(standings, 0);
   auto rmse = standings.digits(summarise(standings.scores(standings.entries[0])));
@@ -27,24 +39,15 @@ std::string headline(const Standings& standings, const Verdict& verdict) {
     return std::format("There is nothing to compare: {} has {}.", leader, score);
   }
   if (verdict.winner) return std::format("The best model is {}, with {}.", leader, score);
-  std::vector<std::string> tied;
+  std::array<std::vector<std::string>, kEvidence.size()> rivals;
   for (const auto& pair : standings.ranking.against_leader()) {
-    if (!pair.significant()) tied.push_back(label(standings, pair.worse));
+    rivals[evidence(pair)].push_back(label(standings, pair.worse));
   }
-  return std::format("No clear winner: {} leads, with {}, but cannot be told apart from {}.",
-                     leader, score, listed(tied));
-}
-
-// From the weakest evidence to the strongest. The middle one explains an interval that excludes
-// zero beside a model that "cannot be told apart".
-constexpr std::array kEvidence = {
-    "Behind, but within chance",
-    "Probably behind, though not significantly once the number of comparisons is allowed for",
-    "Clearly behind"};
-
-std::size_t evidence(const Comparison& pair) {
-  if (pair.significant()) return 2;
-  return pair.test.p_value() < kSignificance ? 1 : 0;
+  Sentences doubts;
+  if (!rivals[0].empty()) doubts.push_back("cannot be told apart from " + listed(rivals[0]));
+  if (!rivals[1].empty()) doubts.push_back("is only probably ahead of " + listed(rivals[1]));
+  return std::format("No clear winner: {} leads, with {}, but {}.", leader, score,
+                     join(doubts, ", and "));
 }
 
 void describe_gaps(const Standings& standings, Sentences& sentences) {
@@ -120,7 +123,7 @@ void describe_limits(const Standings& standings, Sentences& sentences) {
   const auto planned = standings.table->splits.size();
   if (const auto used = standings.entries[0].splits.size(); used < planned) {
     sentences.push_back(std::format(
-        "Only {} of the {} splits have a test score for all of these models.", used, planned));
+        "These models all have a test score on only {} of the {} splits.", used, planned));
   }
   std::vector<std::string> aside;
   for (auto i = standings.compared().size(); i < standings.entries.size(); ++i) {

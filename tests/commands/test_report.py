@@ -217,8 +217,11 @@ def test_markup_stays_text_in_latex(esol, markup, tmp_path):
         assert literal in text
 
 
-def test_a_report_of_ten_thousand_jobs_stays_under_20_mb(mogat, tmp_path):
+def test_a_report_of_ten_thousand_jobs_stays_under_20_mb(mogat, esol, tmp_path):
     subprocess.run([BIN / "made_up_study", tmp_path, "kfold"], check=True)
+    shutil.copytree(esol / "models", tmp_path / "models")
     assert mogat.json("status", tmp_path)["jobs_done"] >= 10_000
     assert len(mogat.json("report", tmp_path)["verdicts"]) == 3
-    assert (tmp_path / "report.html").stat().st_size < 20e6
+    page = (tmp_path / "report.html").read_bytes()
+    assert b"esol-paper-medicines" in page
+    assert len(page) < 20e6

@@ -108,6 +108,20 @@ TEST(Verdict, NamesThoseThatCannotBeToldApart) {
   EXPECT_THAT(verdict.details, Contains(HasSubstr("declared beforehand")));
 }
 
+TEST(Verdict, CallsALeadProbableWhenOnlyTheAdjustmentLeavesItOpen) {
+  int probable = 0;
+  for (const double error : {0.5, 0.55, 0.6, 0.65, 0.7, 0.9}) {
+    const auto document = report_of({{"svm", 0.5}, {"gcn", error}, {"mpnn", 2}}, alcohols(3), 1);
+    const auto nearest = named(document, "assay-differences").rows.at(0);
+    const auto passes = [&](int cell) { return std::stod(nearest[cell].data[0]) < kSignificance; };
+    const auto& headline = document.verdicts.at(0).headline;
+    const bool said = headline.find("only probably ahead of GCN") != std::string::npos;
+    EXPECT_EQ(said, passes(5) && !passes(6)) << headline;
+    probable += said ? 1 : 0;
+  }
+  EXPECT_GT(probable, 0);
+}
+
 TEST(Verdict, SaysHowManySplitsWouldBeNeeded) {
   const Models models = {{"gcn", 0.7}, {"svm", 0.5}};
   EXPECT_THAT(

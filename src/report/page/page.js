@@ -20,7 +20,8 @@ function markStyle({ mark, colour, x }) {
     points: { mode: "markers", marker: { color: colour, size, opacity } },
     estimates: { mode: "markers", marker: { color: colour, size: 10, symbol: "diamond" } },
     line: { mode: "lines", line, hoverinfo: "skip" },
-    steps: { mode: "lines", line: { ...line, shape: "hv" } },
+    // Markers make Plotly pad the axis, without which the frame would hide the last step.
+    steps: { mode: "lines+markers", line: { ...line, shape: "hv" }, marker: { size: x.length > 40 ? 2 : 4 } },
     bars: { type: "bar", marker: { color: colour, opacity: 0.3 }, hoverinfo: "skip" },
     guide: { mode: "lines", line: { color: "#555", width: 1, dash: "4px,3px" }, hoverinfo: "skip" },
   }[mark];
@@ -47,7 +48,7 @@ function logTicks(values) {
   const positive = values.filter((value) => value > 0);
   const [low, high] = [Math.min(...positive), Math.max(...positive)];
   if (!(high / low > 3)) return {};
-  const steps = high / low > 100 ? [1] : high / low > 25 ? [1, 3] : [1, 2, 5];
+  const steps = high / low > 100 ? [1] : high / low > 25 ? [1, 3] : high / low > 8 ? [1, 2, 5] : [1, 2, 3, 5, 7];
   const tickvals = [];
   const first = Math.floor(Math.log10(low));
   const stride = Math.ceil(Math.log10(high / low) / 5);

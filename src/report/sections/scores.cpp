@@ -42,8 +42,8 @@ Table score_table(const Standings& standings) {
   Table table{
       standings.file_name("scores"),
       std::format("{} on {}: mean ± standard deviation over {}. Each split's settings were chosen "
-                  "on its own validation rows. Bold marks the models that cannot be told apart "
-                  "from the first.{}",
+                  "on its own validation rows. Bold marks the first model, and those that are "
+                  "not significantly behind it once the number of comparisons is allowed for.{}",
                   with_unit("Test error", standings.unit()), standings.title(),
                   standings.splits_phrase(), standings.finished ? "" : " The study is unfinished."),
       {model_column(),

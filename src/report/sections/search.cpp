@@ -15,6 +15,7 @@ using Jobs = std::vector<const FinishedJob*>;
 
 constexpr std::size_t kMostPoints = 600;  // of a panel
 constexpr std::size_t kFewestTrials = 12;
+constexpr std::size_t kAmpleTrials = 50;
 constexpr std::size_t kMostBins = 5;
 constexpr std::size_t kMostListed = 5;
 
@@ -112,6 +113,8 @@ Figure setting_figure(const store::Table& table, const store::ModelSpace& model,
       .columns = 4,
       .aspect = 0.75};
   const auto step = 1 + (trials.jobs.size() - 1) / kMostPoints;
+  if (trials.jobs.size() >= kFewestTrials && trials.jobs.size() < kAmpleTrials)
+    figure.caption += " With so few trials, the importances are rough.";
   if (step > 1) figure.caption += std::format(" One trial in {} is shown.", step);
   for (const auto& parameter : model.space.hyperparameters) {
     if (!parameter.search) continue;
