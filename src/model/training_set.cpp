@@ -22,8 +22,8 @@ TrainingSet::TrainingSet(const std::vector<TrainingMolecule>& molecules) : holde
 Neighbour TrainingSet::nearest(const Molecule& molecule) const {
   std::vector<std::uint16_t> shared(smiles_.size());
   for (const auto on : molecule.morgan) {
-    const auto& [list, flags] = holders_[on.bit];
-    for (const auto index : list) ++shared[index];
+    for (const auto index : holders_[on.bit].list) ++shared[index];
+    const auto& flags = holders_[on.bit].flags;
 #pragma omp simd
     for (std::size_t i = 0; i < flags.size(); ++i) shared[i] += flags[i];
   }
