@@ -122,7 +122,7 @@ class Sheet {
     const bool large = atoms > kMostNotedAtoms;
     cell_width_ = large ? 340 : 270;
     cell_height_ = large ? 220 : 180;
-    columns_ = std::min<int>(picture.columns, std::ssize(picture.panels));
+    columns_ = std::min(picture.columns, static_cast<int>(picture.panels.size()));
   }
 
   std::string render(Format format) const {

@@ -58,6 +58,21 @@ def test_scores_add_up_follow_the_atoms_and_respect_symmetry(mogat, trained, mod
             assert np.ptp(scores[alike]) < 1e-6
 
 
+def test_a_kept_model_has_order_weights_though_its_depths_differ(mogat, sweep, small_csv, tmp_path):
+    sweep(
+        *("--dataset", small_csv, "--models", "mogat", "--trials", 4, "--splits", 4),
+        *("--epochs", 2, "--set", "width=16", "--out", tmp_path),
+    )
+    settings = csv.DictReader((tmp_path / "tables" / "small-settings.csv").read_text().splitlines())
+    depths = {
+        int(d) for row in settings if row["setting"] == "layers" for d in row["chosen"].split()
+    }
+    assert len(depths) > 1
+    (molecule,) = mogat.json("explain", tmp_path, "CNN")["molecules"]
+    assert len(molecule["order_weights"]) == max(depths)
+    assert sum(molecule["order_weights"]) == pytest.approx(1, abs=1e-5)
+
+
 def test_the_prediction_is_that_of_predict(mogat, trained, tmp_path):
     (tmp_path / "in.csv").write_text("smiles\n" + "\n".join(MOLECULES))
     mogat("predict", trained("mogat"), tmp_path / "in.csv", "--out", tmp_path / "out.csv")

@@ -22,7 +22,7 @@ DATASET = "<u>my_set & co"
 
 
 def viewer(*names):
-    """The first of these programs. Where scripts/install-viewers can install it, it must be there."""
+    """The first of these programs. It must be there wherever scripts/install-viewers works."""
     found = next(filter(None, map(shutil.which, names)), None)
     release = Path("/etc/os-release")
     installs = os.geteuid() == 0 and release.exists() and "ID=debian" in release.read_text().split()
