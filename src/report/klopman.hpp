@@ -17,11 +17,13 @@ struct KlopmanGroup {
   double contribution;
 };
 
+// NOLINTBEGIN(modernize-use-std-numbers): 0.6935 is not ln 2
 inline constexpr std::array<KlopmanGroup, 5> kKlopman = {{{"OH", "oh", 1.0910},
                                                           {"NH", "nh", 0.9549},
                                                           {"NH₂", "nh2", 0.6935},
                                                           {"CH₃", "ch3", -0.3361},
                                                           {"Ring C", "ring_c", -0.4072}}};
+// NOLINTEND(modernize-use-std-numbers)
 
 // The atom's place in kKlopman.
 std::optional<std::size_t> klopman_group(const Molecule& molecule, std::size_t atom);

@@ -206,6 +206,7 @@ Table split_table(const Standings& standings) {
       const auto& [job, predicted, scores] = entry.chosen(split);
       const auto& [rmse, r2, mae] = scores[standings.target];
       std::vector<std::string> settings;
+      settings.reserve(job.config.values.size());
       for (const auto& [key, value] : job.config.values)
         settings.push_back(key + "=" + brief(value));
       table.rows.push_back({model_cell(entry.name()),
