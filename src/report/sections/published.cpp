@@ -21,6 +21,7 @@ struct Published {
   std::array<double, kDatasets.size()> rmse;
 };
 
+// NOLINTBEGIN(modernize-use-std-numbers): 0.577 is not Euler's constant
 constexpr auto kPublished = std::to_array<Published>({
     {kLee, "mogat", {0.478, kNone, kNone}},
     {kKgcnn, "mogat", {0.653, 1.091, kNone}},
@@ -31,6 +32,7 @@ constexpr auto kPublished = std::to_array<Published>({
     {kJiang, "mpnn", {0.700, 1.327, kNone}},
     {kYang, "dmpnn", {0.555, 1.075, 0.555}},
 });
+// NOLINTEND(modernize-use-std-numbers)
 
 }  // namespace
 
