@@ -56,7 +56,7 @@ Tensor max_by_owner(const Tensor& x, const Links& links) {
 
 Tensor evaluate(const Term& term) {
   if (term.links == nullptr) return term.rows;
-  const auto read = term.rows.index_select(0, term.links->index);
+  auto read = term.rows.index_select(0, term.links->index);
   if (term.links->single) return read;
   return sum_by_owner(read * term.links->count.unsqueeze(1), *term.links);
 }
@@ -100,7 +100,7 @@ Tensor Twins::combine(const std::vector<Term>& terms, Activation activation,
 Attended Twins::attend(const Scores& scores, const Tensor& values, const Links& links,
                        Activation activation) const {
   const auto owners = [&](const Tensor& x) { return x.index_select(0, links.owner); };
-  const auto read = values.index_select(0, links.index);
+  auto read = values.index_select(0, links.index);
   const auto score = scores.queries.defined()
                          ? (owners(scores.queries) * read).sum(1, true)
                          : activate(owners(scores.own) + scores.theirs.index_select(0, links.index),
