@@ -104,7 +104,8 @@ struct Workbook {
   // A date must not pass for a measurement: spreadsheets make one of a typed "1.5" or "1-2".
   std::string show_number(double value, std::size_t style) const {
     using namespace std::chrono;
-    if (style >= date_styles.size() || !date_styles[style] || !(value >= 0 && value < 3e6)) {
+    const bool date = style < date_styles.size() && date_styles[style] && value >= 0 && value < 3e6;
+    if (!date) {
       return value == std::trunc(value) && std::abs(value) < 1e15
                  ? std::to_string(static_cast<std::int64_t>(value))
                  : to_string(Value(value));
