@@ -24,7 +24,6 @@ dependencies:
   # Sweeps and commands
   - openmpi=5.0
   - libboost-devel=1.86
-  - libjemalloc=5.3
   # Formats
   - hdf5=2.1=nompi*
   - highfive=3.3

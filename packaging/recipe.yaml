@@ -39,7 +39,6 @@ requirements:
     - cairo 1.18.*
     - openmpi 5.0.*
     - libboost-devel 1.86.*
-    - libjemalloc 5.3.*
     - hdf5 2.1.* nompi*
     - highfive 3.3.*
     - nlohmann_json 3.12.*
@@ -59,7 +58,6 @@ requirements:
     - ${{ pin_compatible("libsvm", upper_bound="x") }}
     - ${{ pin_compatible("onednn", upper_bound="x") }}
     - ${{ pin_compatible("tomlplusplus", upper_bound="x.x") }}
-    - ${{ pin_compatible("libjemalloc", upper_bound="x") }}
   ignore_run_exports:
     by_name: [python, python_abi]
 
