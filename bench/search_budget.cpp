@@ -1,5 +1,5 @@
 // What each search finds, and the epochs that it spends, beside 32 full random trials.
-//   search_budget CURVES_FILE SEEDS --dataset A,B --models MODEL [--set ...] [--seed N] [--sampler tpe]
+//   search_budget CURVES_FILE SEEDS --dataset A,B --models MODEL [--set ...] [--sampler tpe]
 // A shorter fit is the start of a longer one, so each validation curve is computed once, kept in
 // CURVES_FILE, and replayed to the sweep's own search code.
 #include <algorithm>
