@@ -40,7 +40,7 @@ Tensor typed_linear(const Tensor& x, const Tensor& matrices, const Links& type);
 // a [n, i, j] times b [n, j, k] -> [n, i, k]
 Tensor batched_product(const Tensor& a, const Tensor& b);
 
-// dropout(activation(sum of the terms)). The first term is not a vector.
+// dropout(activation(sum of the terms)). There are four at most, and the first is not a vector.
 Tensor combine(const std::vector<Term>& terms, Activation activation = Activation::none,
                double dropout = 0);
 
@@ -53,7 +53,8 @@ struct Scores {
 };
 struct Attended {
   Tensor rows;     // activation(sum of weight * value); zero before it where nothing is read
-  Tensor weights;  // [entries], the softmax of each row's scores; it carries no gradient
+  Tensor weights;  // [entries], the softmax of each row's scores, with no gradient; padding holds
+                   // anything
 };
 Attended attend(const Scores& scores, const Tensor& values, const Links& links,
                 Activation activation = Activation::none);

@@ -11,7 +11,6 @@
 #include <mutex>
 #include <utility>
 
-#include "ops/fastest.hpp"
 #include "train/gpu.hpp"
 #include "train/hardware.hpp"
 
@@ -40,10 +39,6 @@ void advise_huge_pages() {
 }
 
 }  // namespace
-
-const ops::Backend& Device::backend(Precision precision) const {
-  return fused ? ops::fastest_backend(precision) : ops::twins();
-}
 
 Device open_device(const std::string& name) {
   return name == "cpu" ? Device{} : open_gpu(at::Device(name).index());

@@ -8,6 +8,7 @@
 
 #include "core/arithmetic.hpp"
 #include "ops/backend.hpp"
+#include "ops/fastest.hpp"
 
 namespace mogat::train {
 
@@ -16,12 +17,10 @@ using Work = std::function<void()>;
 // Where the calling thread trains.
 struct Device {
   at::Device place = at::kCPU;
-  bool fused = true;  // otherwise it runs the twins
+  const ops::Backend& (*backend)(Precision) = ops::fastest_backend;
   // Records work without running it, and returns what replays it on the same memory. Empty where
   // launches are cheap. On a GPU it also keeps the thread's stream current, while it lives.
   std::function<Work(const Work&)> capture;
-
-  const ops::Backend& backend(Precision precision) const;
 };
 
 // "cpu" or "cuda:N". Throws InputError.

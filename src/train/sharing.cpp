@@ -30,6 +30,13 @@ bool lacks_memory(const c10::Error& error) {
       kTexts, [&](const char* text) { return error.msg().find(text) != std::string::npos; });
 }
 
+// A CUDA error can outlast its trial, and would fail every later one within milliseconds. The jobs
+// of a rank that ends go to other ranks, or to the next run.
+[[noreturn]] void give_up(const std::string& device, const char* why) {
+  std::cerr << device << " failed: " << why << '\n';
+  std::_Exit(1);
+}
+
 bool fits_in_memory(const std::string& device, const std::function<void()>& trial) {
   try {
     trial();
@@ -41,10 +48,9 @@ bool fits_in_memory(const std::string& device, const std::function<void()>& tria
   } catch (const c10::Error& error) {
     if (lacks_memory(error)) return false;
     if (!device.starts_with("cuda")) throw;
-    // A CUDA error can outlast its trial, and would fail every later one within milliseconds.
-    // The jobs of a rank that ends go to other ranks, or to the next run.
-    std::cerr << device << " failed: " << error.what_without_backtrace() << '\n';
-    std::_Exit(1);
+    give_up(device, error.what_without_backtrace());
+  } catch (const DeviceError& error) {
+    give_up(device, error.what());
   }
 }
 

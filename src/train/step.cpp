@@ -92,7 +92,8 @@ Stepper::Bucket& Stepper::bucket_for(const Shape& shape, int targets) {
   const auto roomy = (buckets_.empty() ? shape : buckets_.back().shape).grown_to(shape);
   auto inputs = std::make_unique<StepInputs>(network_.plan, roomy, targets, device_.place);
   const Repeated step(device_, [this, fixed = inputs.get()] { run(*fixed); });
-  return buckets_.emplace_back(roomy, std::move(inputs), step);
+  buckets_.push_back({roomy, std::move(inputs), step});
+  return buckets_.back();
 }
 
 }  // namespace mogat::train

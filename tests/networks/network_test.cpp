@@ -19,6 +19,7 @@ namespace mogat::test {
 namespace {
 
 const ops::Backend& fused() { return ops::fastest_backend(Precision::fp32); }
+const ops::Backend& twins(Precision /*precision*/) { return ops::twins(); }
 
 Tensor predict(const nn::Network& network, const Molecules& molecules,
                Sharing sharing = Sharing::environments) {
@@ -141,10 +142,10 @@ TEST_P(Network, Bf16GradientIsCloseToFp32) {
 
 TEST_P(Network, FusedAdamFollowsItsTwin) {
   std::vector<Tensor> changes;
-  for (const bool is_fused : {true, false}) {
+  for (const auto backend : {ops::fastest_backend, twins}) {
     const Subject learner(GetParam());
     const auto start = learner.network->parameters.trained().clone();
-    const train::Device device{.fused = is_fused};
+    const train::Device device{.backend = backend};
     train::Stepper stepper(*learner.network, device, {.weight_decay = 1e-2});
     for (int step = 0; step < 3; ++step) stepper.step(course.lesson(data.rows, 0), 1e-4);
     changes.push_back(learner.network->parameters.trained().sub(start));
@@ -175,7 +176,7 @@ std::vector<std::string> trace(const train::Work& work) {
 
 TEST_P(Network, StepsOfABucketMakeTheSameCallsAndReadNothingBack) {
   std::vector<std::vector<std::vector<std::string>>> buckets;
-  const train::Device device{.fused = false, .capture = [&](const train::Work& work) {
+  const train::Device device{.backend = twins, .capture = [&](const train::Work& work) {
                                buckets.emplace_back();
                                return [&, work, bucket = buckets.size() - 1] {
                                  buckets[bucket].push_back(trace(work));
@@ -210,7 +211,7 @@ TEST(Trace, SeesAValueReadBack) {
 
 TEST_P(Network, ReplayCheckPassesAFaithfulDeviceAndStopsOneThatSkipsAStep) {
   const auto& spec = cli::find_model(GetParam());
-  train::Device device{.fused = false, .capture = [](const train::Work& work) { return work; }};
+  train::Device device{.capture = [](const train::Work& work) { return work; }};
   EXPECT_EQ(train::check_replay(device, spec), 0);
   device.capture = [](const train::Work& work) {
     return [work, calls = 0]() mutable {
@@ -248,7 +249,7 @@ TEST(Dropout, KeepsItsShareAndTheMeanWithAFreshMaskForEachCall) {
   EXPECT_NEAR(first.mul(first.roll(1, 1)).mean().item<double>(), 1, 0.01);
 }
 
-// See src/kernels/CMakeLists.txt: the other order is correct, and six times slower.
+// See src/kernels/cpu/CMakeLists.txt: the other order is correct, and six times slower.
 TEST(Libraries, OneDnnIsLoadedBeforeLibTorch) {
   std::string names;
   dl_iterate_phdr(

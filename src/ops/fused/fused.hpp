@@ -1,14 +1,15 @@
 #pragma once
 
-#include "kernels/view.hpp"
+#include "kernels/kernels.hpp"
 #include "ops/backend.hpp"
 
 namespace mogat::ops {
 
-// The operations on the processor's kernels, each with its gradient written by hand.
+// The operations on one device's kernels, each with its gradient written by hand.
 class Fused : public Twins {
  public:
-  explicit Fused(Precision precision) : precision_(precision) {}
+  Fused(const kernels::Kernels& kernels, Precision precision)
+      : run_(&kernels), precision_(precision) {}
 
   // products.cpp
   Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) const override;
@@ -27,6 +28,8 @@ class Fused : public Twins {
   void adam(const AdamState& state, const Tensor& rates, double decay) const override;
 
  private:
+  // The back end outlives the backward pass, so closures may keep `this`.
+  const kernels::Kernels* run_;
   Precision precision_;
 };
 

@@ -1,6 +1,5 @@
-#include "kernels/product.hpp"
+#include "kernels/cpu/product.hpp"
 
-#include <hwy/targets.h>
 #include <omp.h>
 
 #include <algorithm>
@@ -9,10 +8,10 @@
 #include <unordered_map>
 #include <vector>
 
-namespace mogat::kernels {
+namespace mogat::kernels::cpu {
 namespace {
 
-// c[m, n] = (add ? c : bias) + a[m, k] b[k, n], where a and b may be stored transposed.
+// All of a Product but its addresses.
 struct Form {
   std::int64_t m, n, k, a_stride;
   bool transpose_a, transpose_b, bias, add, round_c;
@@ -78,39 +77,38 @@ class Bf16Products {
   std::vector<std::byte> scratch_;
 };
 
-void multiply(const Operand& a, bool transpose_a, const Operand& b, bool transpose_b,
-              const float* bias, bool add, const Operand& result) {
-  if (omp_get_max_threads() > 1) omp_set_num_threads(1);
-  const auto k = transpose_a ? a.rows() : a.width();
-  if (a.rounded()) {
-    thread_local Bf16Products products;
-    const Form form{result.rows(), result.width(),  k,   a.stride(),      transpose_a,
-                    transpose_b,   bias != nullptr, add, result.rounded()};
-    products.run(form, a.data(), b.data(), bias, result.data());
-    return;
-  }
-  const auto left = a.view<float>();
-  const auto right = b.view<float>();
-  const auto c = result.view<float>();
-  // In fp32 the BLAS form is as fast as a compiled product, and takes any shape at once.
-  if (bias != nullptr) {
-    for (std::int64_t r = 0; r < c.rows; ++r) std::copy_n(bias, c.width, c[r]);
-  }
-  dnnl::error::wrap_c_api(
-      dnnl_sgemm(transpose_a ? 'T' : 'N', transpose_b ? 'T' : 'N', c.rows, c.width, k, 1, left.data,
-                 left.stride, right.data, right.stride, add || bias != nullptr ? 1 : 0, c.data,
-                 c.stride),
-      "a matrix product failed");
+bool has(dnnl::cpu_isa set) {
+  const auto bits = static_cast<unsigned>(set);
+  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & bits) == bits;
 }
 
 }  // namespace
 
-Precision choose_instructions() {
-  const auto has = [](dnnl::cpu_isa set) {
-    const auto bits = static_cast<unsigned>(set);
-    return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & bits) == bits;
-  };
-  if (!has(dnnl::cpu_isa::avx512_core)) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_ZEN4);
+void multiply(const Product& product) {
+  if (omp_get_max_threads() > 1) omp_set_num_threads(1);
+  const auto& [a, b, c, transpose_a, transpose_b, bias, add, precision] = product;
+  if (a.rounded) {
+    thread_local Bf16Products products;
+    const Form form{c.rows,          c.width, product.depth(), a.stride, transpose_a, transpose_b,
+                    bias != nullptr, add,     c.rounded};
+    products.run(form, a.data, b.data, bias, c.data);
+    return;
+  }
+  // In fp32 the BLAS form is as fast as a compiled product, and takes any shape at once.
+  const auto result = c.view<float>();
+  if (bias != nullptr) {
+    for (std::int64_t r = 0; r < c.rows; ++r) std::copy_n(bias, c.width, result[r]);
+  }
+  dnnl::error::wrap_c_api(
+      dnnl_sgemm(transpose_a ? 'T' : 'N', transpose_b ? 'T' : 'N', c.rows, c.width, product.depth(),
+                 1, a.view<float>().data, a.stride, b.view<float>().data, b.stride,
+                 add || bias != nullptr ? 1 : 0, result.data, c.stride),
+      "a matrix product failed");
+}
+
+bool products_use_avx512() { return has(dnnl::cpu_isa::avx512_core); }
+
+Precision fastest_precision() {
   return has(dnnl::cpu_isa::avx512_core_bf16) ? Precision::bf16 : Precision::fp32;
 }
 
@@ -120,16 +118,4 @@ std::string product_library() {
          std::to_string(version->patch);
 }
 
-void project(const Operand& x, const Operand& weight, const float* bias, const Operand& y) {
-  multiply(x, false, weight, true, bias, false, y);
-}
-
-void project_back(const Operand& dy, const Operand& weight, const Operand& dx, bool add) {
-  multiply(dy, false, weight, false, nullptr, add, dx);
-}
-
-void add_weight_gradient(const Operand& dy, const Operand& x, Out dweight) {
-  multiply(dy, true, x, false, nullptr, true, dweight);
-}
-
-}  // namespace mogat::kernels
+}  // namespace mogat::kernels::cpu
