@@ -18,8 +18,8 @@ StepInputs::StepInputs(const Plan& plan, const Shape& shape, const Lesson& lesso
                        at::TensorOptions place)
     : batch(plan, shape, lesson.wiring, place) {
   allocate(shape.rows[kMolecules], static_cast<std::int64_t>(lesson.targets.columns), place);
-  float* target = targets.data_ptr<float>();
-  float* weight = weights.data_ptr<float>();
+  auto* target = targets.data_ptr<float>();
+  auto* weight = weights.data_ptr<float>();
   for (const double value : lesson.targets.values) {
     *target++ = std::isnan(value) ? 0 : static_cast<float>(value);
     *weight++ = std::isnan(value) ? 0 : static_cast<float>(lesson.weight);
@@ -68,7 +68,7 @@ void Stepper::step(const Lesson& lesson, double learning_rate) {
   const StepInputs inputs(network_.plan, bucket != nullptr ? bucket->shape : needed.rounded(),
                           lesson, at::TensorOptions().pinned_memory(device_.place.is_cuda()));
   ++steps_;
-  float* const rates = inputs.rates.data_ptr<float>();
+  auto* const rates = inputs.rates.data_ptr<float>();
   rates[0] = static_cast<float>(learning_rate / (1 - std::pow(kAdamBeta1, steps_)));
   rates[1] = static_cast<float>(1 / (1 - std::pow(kAdamBeta2, steps_)));
 
