@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <format>
 #include <system_error>
@@ -12,6 +13,12 @@
 #include "core/error.hpp"
 
 namespace mogat::table {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kOtherCompressors = {
+    {{"BZh", "bzip2"}, {"\3757zXZ", "xz"}, {"\x28\xb5\x2f\xfd", "zstd"}}};
+
+}  // namespace
 
 Lines::Lines(const std::filesystem::path& path) : name_(path == "-" ? "stdin" : path.string()) {
   file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
@@ -77,6 +84,13 @@ bool Lines::read(std::string& line) {
   if (!arrow::util::ValidateUTF8(line) || line.find('\0') != std::string::npos) {
     if (number_ == 1 && (line.starts_with("PK\x03\x04") || line.starts_with("PAR1"))) {
       throw InputError(name_ + ": a workbook or a Parquet file cannot be piped or gzipped");
+    }
+    for (const auto& [magic, tool] : kOtherCompressors) {
+      if (number_ != 1 || !line.starts_with(magic)) continue;
+      throw InputError(
+          std::format("{0} is compressed with {1}, and only gzip is read: unpack it, or pipe it "
+                      "through `{1} -dc`",
+                      name_, tool));
     }
     throw InputError(
         std::format("{}:{}: this is not UTF-8 text: save the file as UTF-8 (in a "

@@ -1,7 +1,9 @@
 """What `mogat data check` and `mogat train` make of the files that users bring."""
 
+import bz2
 import datetime
 import gzip
+import lzma
 import zipfile
 
 import openpyxl
@@ -179,6 +181,9 @@ REFUSED = {
     "open quote": (CLEAN + '"a,CCN,1\n', ":14: a quote is opened"),
     "swallowed rows": (CLEAN + '"a,CCN,1\nb,CCS,2\n"c",CCF,3\n', ":14: a quote is opened"),
     "long line": (CLEAN + "C" * 2**21, ":14: the line is over the limit"),
+    "bzip2": (bz2.compress(CLEAN.encode()), "compressed with bzip2"),
+    "xz": (lzma.compress(CLEAN.encode()), "compressed with xz"),
+    "zstd": (b"\x28\xb5\x2f\xfd" + bytes(600), "compressed with zstd"),
     "xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "save it as plain .xlsx"),
     "cut workbook": (b"PK\x03\x04" + bytes(600), "cannot be read as a workbook"),
     "cut parquet": (b"PAR1" + bytes(600), "cannot be read as Parquet"),
