@@ -143,7 +143,9 @@ int main(int argc, char** argv) {
 
   std::vector<sweep::Method> methods = {
       {"random", false, 32}, {"random", false, 1}, {"random", false, 10}, {"random", true, 32}};
-  if (study.sampler != "random") methods.push_back({study.sampler, true, 32});
+  if (study.sampler != "random") {
+    for (const int trials : {32, 48}) methods.push_back({study.sampler, true, trials});
+  }
   sweep::Curves curves(argv[1]);
   for (const auto& request : options.data.requests(study.seed)) {
     sweep::compare(methods, spec, request.dataset, study.seed, std::stoi(argv[2]), curves);

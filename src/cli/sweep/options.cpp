@@ -29,9 +29,7 @@ Options declare(SweepOptions& sweep) {
              "configurations for each dataset, model and split (default 32)")
       .count("epochs", study.epochs, 1, 100'000, "the most epochs of a fit (default 300)")
       .value("sampler", study.sampler, "KIND", "random (default) or tpe")
-      .value("pruner", study.pruner, "KIND",
-             std::format("none, or halving to stop poor trials early (default {})",
-                         store::Study().pruner))
+      .value("pruner", study.pruner, "KIND", "halving (default) stops poor trials early; or none")
       .value("seed", study.seed, "N", "the seed of the splits, search and weights (default 0)")
       .value("compare", study.comparison, "A,B",
              "the comparison declared beforehand (default mogat,attentivefp)")

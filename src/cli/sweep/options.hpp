@@ -21,8 +21,8 @@ struct SweepOptions {
   std::string study_file;
   DataOptions data{.datasets = {"esol", "freesolv", "lipophilicity"}};
   std::vector<std::string> models = {"mogat", "attentivefp", "gcn", "weave", "mpnn"};
-  std::vector<std::string> settings;  // the study file's, then the command line's
-  store::Study study;                 // without its models and rungs
+  std::vector<std::string> settings;        // the study file's, then the command line's
+  store::Study study{.pruner = "halving"};  // without its models and rungs
   std::string out = "mogat-results";
   Duration max_time{std::numeric_limits<double>::infinity()};
   Duration timeout{600};
