@@ -1,9 +1,19 @@
-cmake_minimum_required(VERSION 3.25)
+# The engine alone is for a bare GPU host, where nothing newer can be installed.
+if(MOGAT_ENGINE_ONLY)
+  cmake_minimum_required(VERSION 3.25...4.4)
+else()
+  cmake_minimum_required(VERSION 4.4)
+endif()
 project(MoGAT VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MOGAT_TESTS "Build the tests" ON)
 option(MOGAT_CUDA "Train on GPUs, with a CUDA build of LibTorch and NCCL" OFF)
 option(MOGAT_ENGINE_ONLY "Build only the training engine, which needs nothing but LibTorch" OFF)
+
+# nvcc refuses GCC 16.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT MOGAT_CUDA)
+  message(FATAL_ERROR "MoGAT needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}. scripts/build installs it.")
+endif()
 
 include(cmake/Targets.cmake)
 if(MOGAT_CUDA)

@@ -1,11 +1,13 @@
 # What builds and runs MoGAT. scripts/build installs it into .conda/.
+# Each is the newest that installs beside the rest: RDKit's headers hold back Boost and LightGBM,
+# Arrow holds back HDF5, and RapidCheck holds back GoogleTest.
 name: mogat
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   # Toolchain
-  - gxx=15.3
+  - gxx=16.2
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
@@ -36,7 +38,7 @@ dependencies:
   - zlib=1.3
   - inja=3.5
   # The report inlines the plotting script that this package ships
-  - plotly=6.9
+  - plotly=7.1
   # Tests
   - gtest=1.17
   - gmock=1.17

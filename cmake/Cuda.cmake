@@ -2,7 +2,7 @@
 if(NOT CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
 endif()
-set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)  # the newest that nvcc has
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)

@@ -22,7 +22,7 @@ build:
 
 requirements:
   build:
-    - gxx_${{ target_platform }} 15.3.*
+    - gxx_${{ target_platform }} 16.2.*
     - sysroot_${{ target_platform }} 2.28.*
     - cmake 4.4.*
     - ninja 1.13.*
@@ -49,7 +49,7 @@ requirements:
     - expat 2.8.*
     - zlib 1.3.*
     - inja 3.5.*
-    - plotly 6.9.*
+    - plotly 7.1.*
   run:
     # The libraries that do not pin themselves closely enough.
     - libtorch * cpu*

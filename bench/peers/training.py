@@ -17,7 +17,9 @@ PEER_OF = {
     "weave": "dgl-weave",
     "mpnn": "dgl-mpnn",
 }
-PEERS_WITH_BF16 = {"pyg-attentivefp", "chemprop", "dgl-gcn"}
+# Without the instructions, the peers emulate bf16, far below their fp32 rate.
+HAS_BF16 = "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+PEERS_WITH_BF16 = {"pyg-attentivefp", "chemprop", "dgl-gcn"} if HAS_BF16 else set()
 PEER_FLAG = {"width": "width", "layers": "layers", "readout_steps": "steps", "batch_size": "batch"}
 CORNERS = [
     {"width": 30},

@@ -52,7 +52,7 @@ std::vector<MorganCount> morgan_counts(const RDKit::ROMol& mol) {
   const auto fingerprint = generator->getCountFingerprint(mol, arguments);
   std::vector<MorganCount> counts;
   counts.reserve(fingerprint->getNonzeroElements().size());
-  for (const auto [bit, count] : fingerprint->getNonzeroElements()) {
+  for (const auto& [bit, count] : fingerprint->getNonzeroElements()) {
     counts.push_back({static_cast<std::uint16_t>(bit), static_cast<std::uint16_t>(count)});
   }
   return counts;

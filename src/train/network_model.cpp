@@ -39,6 +39,7 @@ class NetworkModel : public Model {
       : network_(std::move(network)),
         config_(std::move(config)),
         scaling_{std::vector(targets, 0.0), std::vector(targets, 1.0)} {
+    const ComputeScope scope;  // or LibTorch would start a thread on every core to fill them
     network_->parameters.allocate();
   }
 
