@@ -42,8 +42,7 @@ void run(const std::vector<std::string>& words) {
   std::vector<ModelSpec> models;
   std::vector<std::string> settings = {"batch_size=200"};
   for (auto word = words.begin() + 3; word != words.end(); ++word) {
-    word->find('=') == std::string::npos ? models.push_back(cli::find_model(*word))
-                                         : settings.push_back(*word);
+    !word->contains('=') ? models.push_back(cli::find_model(*word)) : settings.push_back(*word);
   }
   if (models.empty()) models = cli::models();
   std::erase_if(models, [](const ModelSpec& spec) { return !spec.network; });

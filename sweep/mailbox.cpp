@@ -37,7 +37,7 @@ std::vector<int> failed_ranks() {
   MPI_Group_size(failed, &count);
   std::vector<int> members(count);
   std::vector<int> ranks(count);
-  std::iota(members.begin(), members.end(), 0);
+  std::ranges::iota(members, 0);
   if (count > 0) MPI_Group_translate_ranks(failed, count, members.data(), world, ranks.data());
   MPI_Group_free(&world);
   if (failed != MPI_GROUP_EMPTY) MPI_Group_free(&failed);

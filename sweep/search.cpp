@@ -109,7 +109,7 @@ double Search::bar(const JobKey& job) const {
 
 bool Search::holds_weights(const JobKey& job) const {
   return job.max_epochs == plan_.epochs(plan_.last_rung()) &&
-         std::ranges::count(contenders_, job.trial, &Score::second) > 0;
+         std::ranges::contains(contenders_, job.trial, &Score::second);
 }
 
 std::vector<JobKey> Search::superseded() const {

@@ -53,7 +53,7 @@ std::vector<Group> find_stereoisomers(const Records& records) {
 Group find_salts(const Records& records) {
   Group salts;
   for (std::int32_t i = 0; i < std::ssize(records.canonical); ++i) {
-    if (records.canonical[i].find('.') != std::string::npos) salts.push_back(i);
+    if (records.canonical[i].contains('.')) salts.push_back(i);
   }
   return salts;
 }

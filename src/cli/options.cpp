@@ -143,8 +143,6 @@ void Options::set_positionals(Arguments words) const {
   }
 }
 
-bool Options::given(const std::string& name) const {
-  return std::ranges::find(given_, name) != given_.end();
-}
+bool Options::given(const std::string& name) const { return std::ranges::contains(given_, name); }
 
 }  // namespace mogat::cli

@@ -174,7 +174,7 @@ int predict(const Arguments& arguments) {
 
   const bool to_file = out != "-";
   if (options.json() && !to_file) throw InputError("--json needs --out, for the predictions");
-  if (input == "-" && ::isatty(STDIN_FILENO) != 0 && std::ranges::count(arguments, "-") == 0) {
+  if (input == "-" && ::isatty(STDIN_FILENO) != 0 && !std::ranges::contains(arguments, "-")) {
     throw InputError("INPUT is missing: name a table, or pipe one in");
   }
   if (std::error_code ignored; chem::is_smiles(input) && !fs::exists(input, ignored)) {

@@ -27,8 +27,7 @@ int run_program(std::string_view name, int argc, char** argv,
     return kDone;
   } catch (const std::exception& error) {
     std::cerr << name << ": " << error.what() << '\n';
-    if (std::ranges::find(arguments, "--json") != arguments.end())
-      print_json({{"error", error.what()}});
+    if (std::ranges::contains(arguments, "--json")) print_json({{"error", error.what()}});
     return dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kFailed;
   }
 }

@@ -36,7 +36,7 @@ Value Hyperparameter::parse(std::string_view text) const {
   }
   if (std::holds_alternative<double>(standard))
     return parse_number<double>(*this, text, "a number");
-  if (std::ranges::find(choices, text) == choices.end()) throw unknown_name(key, text, choices);
+  if (!std::ranges::contains(choices, text)) throw unknown_name(key, text, choices);
   return std::string(text);
 }
 
@@ -58,7 +58,7 @@ std::vector<std::string> Config::assignments() const {
 }
 
 bool Space::contains(std::string_view key) const {
-  return std::ranges::find(hyperparameters, key, &Hyperparameter::key) != hyperparameters.end();
+  return std::ranges::contains(hyperparameters, key, &Hyperparameter::key);
 }
 
 const Hyperparameter& Space::at(std::string_view key) const {

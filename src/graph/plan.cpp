@@ -58,7 +58,7 @@ std::vector<LinkId> Plan::links_from(LevelId level) const {
 std::vector<LevelId> Plan::bottom_up() const {
   std::vector<LevelId> result;
   for (std::size_t i = kAtomTypes; i < levels_.size(); ++i) {
-    if (std::ranges::count(links_, LevelId{i}, &Link::to) > 0) result.push_back(LevelId{i});
+    if (std::ranges::contains(links_, LevelId{i}, &Link::to)) result.push_back(LevelId{i});
   }
   result.push_back(kMolecules);
   return result;

@@ -34,7 +34,7 @@ std::vector<std::int32_t> symmetry_classes(const Molecule& molecule) {
 
 SortedMolecule sort_atoms(const Molecule& molecule, const std::vector<std::int32_t>& classes) {
   std::vector<std::size_t> order(classes.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t atom) { return classes[atom]; });
   SortedMolecule sorted{.places = std::vector<std::uint16_t>(order.size())};
   for (const auto atom : order) {

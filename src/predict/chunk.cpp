@@ -28,9 +28,9 @@ std::vector<std::string> output_header(std::vector<std::string> columns,
   }
   ours.insert(ours.end(), {"similarity", "problem"});
   for (auto& column : columns) {
-    if (std::ranges::find(ours, column) == ours.end()) continue;
+    if (!std::ranges::contains(ours, column)) continue;
     auto renamed = column + "_input";
-    while (std::ranges::find(columns, renamed) != columns.end()) renamed += "_input";
+    while (std::ranges::contains(columns, renamed)) renamed += "_input";
     column = renamed;
   }
   columns.insert(columns.end(), ours.begin(), ours.end());

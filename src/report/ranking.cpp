@@ -28,7 +28,7 @@ Ranking Ranking::of(const std::vector<std::vector<double>>& rmse, double overlap
   Ranking ranking;
   auto& order = ranking.order;
   order.resize(rmse.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t m) { return summarise(rmse[m]).mean; });
 
   for (auto better = order.begin(); better != order.end(); ++better) {

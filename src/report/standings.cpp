@@ -86,7 +86,7 @@ Standings Standings::of(const store::Study& study, const store::DatasetResult& d
   std::vector<std::size_t> declared;
   for (std::size_t i = 0; i < compared; ++i) {
     rmse.push_back(standings.scores(entries[i]));
-    if (std::ranges::count(study.comparison, entries[i].name()) > 0) declared.push_back(i);
+    if (std::ranges::contains(study.comparison, entries[i].name())) declared.push_back(i);
   }
   std::optional<ModelPair> pair;
   if (declared.size() == 2) pair = {declared[0], declared[1]};
@@ -154,7 +154,7 @@ std::string file_name(const store::Table& table, std::string_view subject) {
 }
 
 void add_floor(store::DatasetResult& dataset) {
-  if (std::ranges::count(dataset.models, kFloor, &store::ModelResult::name) > 0) return;
+  if (std::ranges::contains(dataset.models, kFloor, &store::ModelResult::name)) return;
   const auto& table = dataset.table;
   auto& floor = dataset.models.emplace_back(std::string(kFloor));
   for (int split = 0; const auto& parts : table.splits) {

@@ -33,7 +33,7 @@ double power_at(double standard_errors, int splits, double significance) {
 
 std::vector<std::size_t> rising_order(std::span<const double> values) {
   std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return values[i]; });
   return order;
 }

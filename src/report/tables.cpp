@@ -18,7 +18,7 @@ bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' ' |
 std::string markdown_text(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
-    if (std::string_view("\\`*_[]<>|~&$").find(letter) != std::string_view::npos) escaped += '\\';
+    if (std::string_view("\\`*_[]<>|~&$").contains(letter)) escaped += '\\';
     escaped += is_control(letter) ? ' ' : letter;
   }
   return escaped;
@@ -163,7 +163,7 @@ std::string to_latex(const Table& table) {
   const auto head = "    \\toprule\n" + kMarkup.head(table) + "    \\midrule\n";
   const auto body = kMarkup.body(table) + "    \\bottomrule";
   if (is_long) return std::format(kLongTable, caption, columns, head, body);
-  const bool wraps = columns.find('X') != std::string::npos;
+  const bool wraps = columns.contains('X');
   return std::format(kFloatingTable, caption, columns, head, body, wraps ? "tabularx" : "tabular",
                      wraps ? R"({\linewidth})" : "", wraps ? ",tabularx" : "");
 }

@@ -66,7 +66,7 @@ std::vector<const Ended*> History::jobs() const {
   std::vector<const Ended*> result;
   for (const auto& [key, end] : ended) {
     const auto done = searched.find(key.search);
-    if (done == searched.end() || std::ranges::count(done->second.superseded, key) == 0) {
+    if (done == searched.end() || !std::ranges::contains(done->second.superseded, key)) {
       result.push_back(&end);
     }
   }
@@ -95,7 +95,7 @@ Replay replay(const std::filesystem::path& journal) {
       result.history.apply(decode<Event>(line));
     } catch (const InputError& error) {
       // A power cut can leave zeros in place of the blocks that were not yet synced.
-      if (number > 1 && line.find('\0') != std::string::npos && file.peek() == EOF) break;
+      if (number > 1 && line.contains('\0') && file.peek() == EOF) break;
       throw InputError(journal.string() + ":" + std::to_string(number) + ": " + error.what());
     }
     result.whole_bytes += line.size() + 1;

@@ -46,7 +46,7 @@ std::optional<double> read(std::string_view cell, char decimal) {
   const char thousands = decimal == '.' ? ',' : '.';
   const auto whole = cell.substr(0, cell.find(decimal));
   std::string text(whole);
-  if (whole.find(thousands) != std::string_view::npos) {
+  if (whole.contains(thousands)) {
     const auto digits = ungroup(whole, thousands);
     if (!digits) return std::nullopt;
     text = *digits;
@@ -126,7 +126,7 @@ double NumberStyle::parse(std::string_view cell) const {
   if (!point || !comma || *point == *comma) return value;
 
   // One mark before three digits. A point is decimal unless the column has decimal commas.
-  const bool has_point = cell.find('.') != std::string_view::npos;
+  const bool has_point = cell.contains('.');
   if (has_point && !decimal_comma_) return *point;
   if (!has_point && decimal_point_ != decimal_comma_) return decimal_comma_ ? *comma : *point;
   throw InputError(cite(cell) +

@@ -9,7 +9,7 @@ namespace {
 
 bool is_formula(std::string_view cell) {
   cell = trim(cell);
-  if (cell.empty() || std::string_view("=+-@").find(cell.front()) == std::string_view::npos) {
+  if (cell.empty() || !std::string_view("=+-@").contains(cell.front())) {
     return false;
   }
   return cell.front() == '=' || cell.front() == '@' || (cell.size() > 1 && !looks_numeric(cell));

@@ -95,7 +95,7 @@ class DelimitedRows : public Rows {
         throw unclosed();
       }
       text += '\n' + more;
-      if (more.find('"') != std::string::npos) cells = split_record(text, separator_);
+      if (more.contains('"')) cells = split_record(text, separator_);
     }
     // A stray quote that a later row happens to close would swallow the rows between.
     const auto is_row = [&](std::string line) {

@@ -13,7 +13,7 @@ namespace mogat::table {
 namespace {
 
 bool is_any(std::string_view cell, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, lower(cell)) != words.end();
+  return std::ranges::contains(words, lower(cell));
 }
 
 bool names_molecules(std::string_view cell) {
@@ -186,7 +186,7 @@ std::vector<std::size_t> target_columns(const Table& table, const std::vector<st
   std::vector<std::size_t> found;
   for (const auto& name : asked) {
     const auto column = table.column(name);
-    if (column == molecules || std::ranges::find(found, column) != found.end()) {
+    if (column == molecules || std::ranges::contains(found, column)) {
       throw InputError(std::format("{}: the column {} is named twice", table.name(), cite(name)));
     }
     found.push_back(column);

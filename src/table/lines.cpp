@@ -81,7 +81,7 @@ bool Lines::read(std::string& line) {
 
   if (line.starts_with("\ufeff")) line.erase(0, 3);
   arrow::util::InitializeUTF8();
-  if (!arrow::util::ValidateUTF8(line) || line.find('\0') != std::string::npos) {
+  if (!arrow::util::ValidateUTF8(line) || line.contains('\0')) {
     if (number_ == 1 && (line.starts_with("PK\x03\x04") || line.starts_with("PAR1"))) {
       throw InputError(name_ + ": a workbook or a Parquet file cannot be piped or gzipped");
     }

@@ -9,7 +9,7 @@ namespace {
 // At most `width` words; the last takes the rest of the line.
 std::vector<std::string> split_words(std::string_view text, std::size_t width) {
   std::vector<std::string> cells;
-  const auto blank = text.find('\t') == std::string_view::npos ? ' ' : '\t';
+  const auto blank = text.contains('\t') ? '\t' : ' ';
   if (blank == ' ') text = trim(text);
   while (!text.empty()) {
     auto end = cells.size() + 1 < width ? text.find(blank) : std::string_view::npos;
@@ -46,7 +46,7 @@ class SmiRows : public Rows {
     if (!lines_.next(text)) return false;
     row = {.line = lines_.number()};
     if (text.starts_with('#')) return true;  // a comment
-    const bool tabs = text.find('\t') != std::string::npos;
+    const bool tabs = text.contains('\t');
     row.cells = split_words(text, tabs ? kMaxColumns : width_);
     // Among lines without names, "CC O" is a broken structure and not ethane.
     if (!has_names_ && !tabs && row.cells.size() > 1 && is_key_(row.cells[1])) row.cells = {text};

@@ -35,7 +35,7 @@ bool shows_date(std::string_view format) {
       closer = letter == '[' ? ']' : '"';
     } else if (letter == '\\') {
       ++i;
-    } else if (std::string_view("dDyY").find(letter) != std::string_view::npos) {
+    } else if (std::string_view("dDyY").contains(letter)) {
       return true;
     }
   }

@@ -53,7 +53,7 @@ int fit(nn::Network& network, const Config& config, const Sample& train, const S
   Stepper stepper(network, device, {precision, config.real("weight_decay"), options.group});
 
   std::vector<std::int32_t> order(train.molecules.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   // Batches of nearly equal size: a last one of a few molecules would jolt every epoch's end.
   const auto batches = (order.size() - 1) / config.integer("batch_size") + 1;
   const int patience = config.integer("patience");

@@ -25,7 +25,7 @@ std::size_t local_rank(const Environment& environment) {
     // srun --gpus-per-task shows each task its own GPUs alone.
     const bool bound = environment.contains("SLURM_GPUS_PER_TASK") ||
                        text("SLURM_NTASKS_PER_GPU") == "1" ||
-                       text("SLURM_TRES_PER_TASK").find("gpu") != std::string::npos;
+                       text("SLURM_TRES_PER_TASK").contains("gpu");
     return name == "SLURM_LOCALID" && bound ? 0 : std::strtoul(text(name).c_str(), nullptr, 10);
   }
   return 0;
@@ -44,7 +44,7 @@ Environment read_environment() {
 
 std::string place(const std::string& request, const Gpus& gpus, const Environment& environment) {
   const std::vector<std::string> choices = {"auto", "cpu", "cuda"};
-  if (std::ranges::count(choices, request) == 0) throw unknown_name("device", request, choices);
+  if (!std::ranges::contains(choices, request)) throw unknown_name("device", request, choices);
   const auto count = gpus.visible.size();
   if (request == "cuda" && count == 0) {
     std::string message = "--device cuda needs a GPU, but " + gpus.why_none;

@@ -26,8 +26,7 @@ Turns& turns_on(const std::string& device) {
 // allocator, the CUDA runtime and cuBLAS.
 bool lacks_memory(const c10::Error& error) {
   constexpr std::array kTexts = {"can't allocate memory", "out of memory", "ALLOC_FAILED"};
-  return std::ranges::any_of(
-      kTexts, [&](const char* text) { return error.msg().find(text) != std::string::npos; });
+  return std::ranges::any_of(kTexts, [&](const char* text) { return error.msg().contains(text); });
 }
 
 // A CUDA error can outlast its trial, and would fail every later one within milliseconds. The jobs

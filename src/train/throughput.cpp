@@ -16,7 +16,7 @@ struct Enough {};
 
 std::vector<std::int32_t> shuffled_rows(const Dataset& dataset) {
   std::vector<std::int32_t> rows(dataset.molecules.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   Random(0).shuffle(rows);
   return rows;
 }

@@ -52,7 +52,7 @@ TEST(Random, SeedsDependOnEveryPartAndItsPlace) {
 
 TEST(Random, ShuffleIsAPermutation) {
   std::vector<int> ordered(50);
-  std::iota(ordered.begin(), ordered.end(), 0);
+  std::ranges::iota(ordered, 0);
   auto shuffled = ordered;
   Random(1).shuffle(shuffled);
   EXPECT_NE(shuffled, ordered);

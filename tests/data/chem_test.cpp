@@ -119,7 +119,7 @@ void expect_partition(const Split& split, const Keys& groups) {
 
 Keys random_groups(Random& random) {
   Keys groups(kFolds);
-  std::iota(groups.begin(), groups.end(), 0);
+  std::ranges::iota(groups, 0);
   const auto kinds = 1 + random.below(200);
   for (auto n = random.below(200); n > 0; --n)
     groups.push_back(random.below(1 + random.below(kinds)));

@@ -126,7 +126,7 @@ TEST(ModelFile, KnowsItsTrainingMoleculesAndTheNearestOfThem) {
 TEST(Conformal, NeedsNineMoleculesAndCountsEachOnce) {
   const std::vector<double> residuals = {1, -2, 3, -4, 5, -6, 7, -8, 9, NAN};
   std::vector<std::int32_t> rows(residuals.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   EXPECT_EQ(calibrate(residuals, rows).half_width, 9);
   rows[0] = 1;
   EXPECT_EQ(calibrate(residuals, rows).half_width, std::nullopt);
@@ -135,7 +135,7 @@ TEST(Conformal, NeedsNineMoleculesAndCountsEachOnce) {
 TEST(Conformal, CoversNinetyPercentOfUniformErrors) {
   Random random(3);
   std::vector<std::int32_t> rows(39);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   constexpr int kRepeats = 2000;
   double covered = 0;
   for (int repeat = 0; repeat < kRepeats; ++repeat) {

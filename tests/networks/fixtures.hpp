@@ -33,7 +33,7 @@ struct Data {
       sample.targets.values.push_back(random.uniform(-2, 2));
       sample.targets.values.push_back(i % 3 == 1 ? NAN : random.uniform(-2, 2));
     }
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
   }
 
   std::vector<Molecule> molecules;

@@ -61,7 +61,7 @@ class EveryModel : public testing::TestWithParam<std::string> {
 TEST_P(EveryModel, OverfitsTwentyMolecules) {
   if (spec.name == "mean") GTEST_SKIP() << "it has one parameter";
   std::vector<std::int32_t> rows(20);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   const Sample sample{freesolv().select(rows), freesolv().targets.select(rows)};
   const auto model =
       spec.make(configure({"dropout=0", "learning_rate=0.005", "patience=0", "c=1000",

@@ -9,6 +9,7 @@
 #include <ATen/ops/zeros.h>
 
 #include <cmath>
+#include <ranges>
 
 namespace mogat::reference {
 namespace {
@@ -129,8 +130,7 @@ class Textbook {
   }
 
   Vectors gcn(const std::vector<Graph>& graphs) {
-    std::vector<Vectors> h;
-    for (const auto& graph : graphs) h.push_back(graph.x);
+    auto h = graphs | std::views::transform(&Graph::x) | std::ranges::to<std::vector>();
     for (int k = 0; k < layers_; ++k) {
       const auto name = numbered("layers", k);
       for (std::size_t m = 0; m < graphs.size(); ++m) {

@@ -27,7 +27,7 @@ store::Table alcohols(int splits = 5, std::uint64_t targets = 1) {
   store::Table table{.name = "assay", .split_kind = "random", .measured = {targets}};
   Random random(0);
   std::vector<std::uint64_t> groups(600);
-  std::iota(groups.begin(), groups.end(), 0);
+  std::ranges::iota(groups, 0);
   for (const auto row : groups) {
     table.smiles.push_back(std::string(1 + row % 5, 'C') + "O");
     table.names.emplace_back();
@@ -115,7 +115,7 @@ TEST(Verdict, CallsALeadProbableWhenOnlyTheAdjustmentLeavesItOpen) {
     const auto nearest = named(document, "assay-differences").rows.at(0);
     const auto passes = [&](int cell) { return std::stod(nearest[cell].data[0]) < kSignificance; };
     const auto& headline = document.verdicts.at(0).headline;
-    const bool said = headline.find("only probably ahead of GCN") != std::string::npos;
+    const bool said = headline.contains("only probably ahead of GCN");
     EXPECT_EQ(said, passes(5) && !passes(6)) << headline;
     probable += said ? 1 : 0;
   }
@@ -137,7 +137,7 @@ TEST(Verdict, CallsIntervalsApproximateOnScaffoldAndGivenSplits) {
     auto table = alcohols();
     table.split_kind = kind;
     const auto said = join(report_of({{"svm", 0.5}}, table).verdicts.at(0).details);
-    EXPECT_EQ(said.find("approximate") != std::string::npos, kind == "scaffold" || kind == "file");
+    EXPECT_EQ(said.contains("approximate"), kind == "scaffold" || kind == "file");
   }
 }
 

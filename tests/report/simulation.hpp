@@ -33,7 +33,7 @@ class Simulation {
  public:
   Simulation(Scenario scenario, std::uint64_t seed)
       : scenario_(std::move(scenario)), random_(seed), rows_(kMolecules) {
-    std::iota(rows_.begin(), rows_.end(), 0);
+    std::ranges::iota(rows_, 0);
   }
 
   Ranking run_study() {

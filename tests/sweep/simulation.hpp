@@ -43,7 +43,7 @@ class Simulation : public Link {
 
   std::vector<int> workers() const override {
     std::vector<int> ranks(settings_.workers);
-    std::iota(ranks.begin(), ranks.end(), 1);
+    std::ranges::iota(ranks, 1);
     return ranks;
   }
 

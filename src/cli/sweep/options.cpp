@@ -46,7 +46,7 @@ Options declare(SweepOptions& sweep) {
 
 void check_choice(const char* kind, const std::string& name,
                   const std::vector<std::string>& choices) {
-  if (std::ranges::count(choices, name) == 0) throw unknown_name(kind, name, choices);
+  if (!std::ranges::contains(choices, name)) throw unknown_name(kind, name, choices);
 }
 
 // Returns the flags, to ask which were given.

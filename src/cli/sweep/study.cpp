@@ -60,7 +60,7 @@ void apply_setting(const std::string& setting, std::vector<ModelSpace>& models) 
       if (parameter.key == key) assign(parameter, setting.substr(equals + 1));
     }
   }
-  if (scoped && std::ranges::count(names, name.substr(0, dot)) == 0) {
+  if (scoped && !std::ranges::contains(names, name.substr(0, dot))) {
     throw unknown_name("model of this study", name.substr(0, dot), names);
   }
   if (keys.empty()) throw InputError("there is no hyperparameter to set");
@@ -81,7 +81,7 @@ const ModelSpec& Engine::model(const std::string& name) const {
 store::Study make_study(const SweepOptions& options, const Engine& engine) {
   auto study = options.study;
   const auto add = [&](const ModelSpec& spec) {
-    if (std::ranges::count(study.models, spec.name, &ModelSpace::name) > 0) return;
+    if (std::ranges::contains(study.models, spec.name, &ModelSpace::name)) return;
     study.models.push_back({spec.name, spec.space, spec.network});
   };
   if (options.models.empty()) throw InputError("--models needs a name, or all");

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 constexpr int kFormat = 1;
 
 bool is_built_in(const std::string& name) {
-  return std::ranges::count(built_in_datasets(), table::lower(name), &BuiltInDataset::name) > 0;
+  return std::ranges::contains(built_in_datasets(), table::lower(name), &BuiltInDataset::name);
 }
 
 class Translation {

@@ -52,7 +52,7 @@ struct Pool {
     std::ranges::stable_sort(sorted, {}, [](const Prediction& p) { return -std::abs(p.error()); });
     std::vector<Prediction> found;
     for (auto next = sorted.begin(); next != sorted.end() && found.size() < count; ++next) {
-      if (std::ranges::count(found, next->molecule, &Prediction::molecule) == 0)
+      if (!std::ranges::contains(found, next->molecule, &Prediction::molecule))
         found.push_back(*next);
     }
     return found;
@@ -66,7 +66,7 @@ std::vector<int> choose_molecules(const store::Table& table, const std::vector<P
   std::vector<std::size_t> points(table.smiles.size());
   for (const auto& prediction : pools[0].predictions) ++points[prediction.molecule];
   std::vector<int> order(points.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   Random(0).shuffle(order);
   for (const auto& pool : pools) {
     for (const auto& bad : pool.worst(kWorstAlwaysPlotted))
