@@ -10,23 +10,17 @@ option(MOGAT_TESTS "Build the tests" ON)
 option(MOGAT_CUDA "Train on GPUs, with a CUDA build of LibTorch and NCCL" OFF)
 option(MOGAT_ENGINE_ONLY "Build only the training engine, which needs nothing but LibTorch" OFF)
 
-# nvcc refuses GCC 16.
+# A CUDA LibTorch tries out nvcc, which refuses GCC 16.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT MOGAT_CUDA)
   message(FATAL_ERROR "MoGAT needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}. scripts/build installs it.")
 endif()
 
 include(cmake/Targets.cmake)
-if(MOGAT_CUDA)
-  include(cmake/Cuda.cmake)
-endif()
 
 # Each folder is a target, so the linker enforces the layers of docs/architecture.md.
 add_subdirectory(src/core)
 add_subdirectory(src/graph)
 add_subdirectory(src/model)
-if(MOGAT_CUDA)
-  add_subdirectory(src/kernels/cuda)
-endif()
 add_subdirectory(src/ops)
 add_subdirectory(src/nn)
 add_subdirectory(src/train)

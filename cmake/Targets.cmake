@@ -14,8 +14,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_library(mogat_settings INTERFACE)
 target_include_directories(mogat_settings INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
-target_compile_options(mogat_settings INTERFACE
-  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers>)
+target_compile_options(mogat_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 
 # mogat_library(core SOURCES a.cpp PUBLIC <targets> PRIVATE <targets>) declares mogat::core.
 function(mogat_library name)

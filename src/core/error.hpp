@@ -17,11 +17,6 @@ struct TrialError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A GPU or its library failed, and may fail every later trial too.
-struct DeviceError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
 
 // unknown model "gat": choose from mogat, gcn

@@ -80,8 +80,8 @@ struct Adam {
   float decay;
 };
 
-// One device's kernels. Those of rows/ are written once, and compiled for each instruction set of
-// the processor and for the GPU. On the processor sums run in a fixed order, so results repeat.
+// The kernels of one instruction set. Those of rows/ are written once, and compiled for each. Sums
+// run in a fixed order, so results repeat.
 struct Kernels {
   void (*multiply)(const Product& product);
   // Null where products round their own operands.

@@ -3,7 +3,6 @@
 #include <concepts>
 #include <cstdint>
 
-// All is constexpr, which lets nvcc call it on the GPU.
 namespace mogat::kernels {
 
 // A row-major matrix that something else owns.

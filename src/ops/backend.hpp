@@ -18,8 +18,8 @@ struct AdamState {
   Tensor values, gradient, first, second;
 };
 
-// The operations of ops.hpp in plain ATen calls: the definition of each, and the test of its fused
-// form. None reads a value back to the host, so a CUDA graph can hold them.
+// The operations of ops.hpp in plain ATen calls: the definition of each, the test of its fused
+// form, and what runs on a GPU. None reads a value back to the host, so a CUDA graph can hold them.
 class Twins {
  public:
   virtual ~Twins() = default;

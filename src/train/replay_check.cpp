@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "core/error.hpp"
 #include "core/random.hpp"
 #include "graph/random_molecule.hpp"
 #include "train/fit.hpp"
@@ -79,17 +78,13 @@ double check_replay(const Device& device, const ModelSpec& spec) {
 }
 
 double check_replay(const std::string& device, const std::vector<ModelSpec>& models) {
-  const auto refusal = [&](const char* why) {
-    return std::runtime_error(device + " cannot train, so use another GPU or --device cpu: " + why);
-  };
   double worst = 0;
   for (const auto& spec : models) {
     try {
       if (spec.network) worst = std::max(worst, check_replay(open_device(device), spec));
     } catch (const c10::Error& error) {
-      throw refusal(error.what_without_backtrace());
-    } catch (const DeviceError& error) {
-      throw refusal(error.what());
+      throw std::runtime_error(device + " cannot train, so use another GPU or --device cpu: " +
+                               error.what_without_backtrace());
     }
   }
   return worst;

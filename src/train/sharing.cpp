@@ -29,13 +29,6 @@ bool lacks_memory(const c10::Error& error) {
   return std::ranges::any_of(kTexts, [&](const char* text) { return error.msg().contains(text); });
 }
 
-// A CUDA error can outlast its trial, and would fail every later one within milliseconds. The jobs
-// of a rank that ends go to other ranks, or to the next run.
-[[noreturn]] void give_up(const std::string& device, const char* why) {
-  std::cerr << device << " failed: " << why << '\n';
-  std::_Exit(1);
-}
-
 bool fits_in_memory(const std::string& device, const std::function<void()>& trial) {
   try {
     trial();
@@ -47,9 +40,10 @@ bool fits_in_memory(const std::string& device, const std::function<void()>& tria
   } catch (const c10::Error& error) {
     if (lacks_memory(error)) return false;
     if (!device.starts_with("cuda")) throw;
-    give_up(device, error.what_without_backtrace());
-  } catch (const DeviceError& error) {
-    give_up(device, error.what());
+    // A CUDA error can outlast its trial, and would fail every later one within milliseconds.
+    // The jobs of a rank that ends go to other ranks, or to the next run.
+    std::cerr << device << " failed: " << error.what_without_backtrace() << '\n';
+    std::_Exit(1);
   }
 }
 

@@ -115,6 +115,6 @@ int main(int argc, char** argv) {
   const mogat::cli::Engine engine{
       .models = {mogat::toy_spec("toy"), mogat::toy_spec("twin"), mogat::mean_spec()},
       .slots = [](const auto& /*options*/) { return std::vector<std::string>{"cpu"}; },
-      .best_precision = [](const auto&) { return mogat::environment("TOY_PRECISION", "fp32"); }};
+      .best_precision = [] { return mogat::environment("TOY_PRECISION", "fp32"); }};
   return mogat::cli::sweep_main(argc, argv, engine);
 }

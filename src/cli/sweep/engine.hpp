@@ -16,7 +16,7 @@ struct Engine {
   // The device of each job that this rank runs at once. Called on every rank, before MPI starts.
   std::function<std::vector<std::string>(const SweepOptions&)> slots;
   // What precision=auto stands for. Called on rank 0.
-  std::function<std::string(const SweepOptions&)> best_precision;
+  std::function<std::string()> best_precision;
   std::map<std::string, std::string> versions;  // of its libraries
 
   // Throws InputError, with the valid names.

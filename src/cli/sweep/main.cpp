@@ -13,10 +13,6 @@ std::vector<std::string> slots(const SweepOptions& options) {
   return std::vector(options.trials_per_gpu, device);
 }
 
-std::string best_precision(const SweepOptions& options) {
-  return train::place(options.device) == "cpu" ? train::best_precision() : "bf16";
-}
-
 }  // namespace
 }  // namespace mogat::cli
 
@@ -25,7 +21,7 @@ int main(int argc, char** argv) {
   const Engine engine{
       .models = models(),
       .slots = slots,
-      .best_precision = best_precision,
+      .best_precision = mogat::train::best_precision,
       .versions = mogat::train::library_versions(),
   };
   end_program(sweep_main(argc, argv, engine));

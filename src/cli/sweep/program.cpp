@@ -104,7 +104,7 @@ class Command {
   fs::path folder() const { return options_.out; }
 
   void adopt(const store::History& history) {
-    resolve_auto_precision(sweep_.study, history.study, engine_.best_precision(options_));
+    resolve_auto_precision(sweep_.study, history.study, engine_);
     sweep::check_resumable(sweep_, history);
     sweep_.estimate = estimate_work(sweep_.study, datasets_, engine_);
   }

@@ -110,7 +110,7 @@ store::Study make_study(const SweepOptions& options, const Engine& engine) {
 }
 
 void resolve_auto_precision(store::Study& study, const store::Study& earlier,
-                            const std::string& best) {
+                            const Engine& engine) {
   for (auto& model : study.models) {
     auto& parameters = model.space.hyperparameters;
     const auto precision = std::ranges::find(parameters, "precision", &Hyperparameter::key);
@@ -118,7 +118,7 @@ void resolve_auto_precision(store::Study& study, const store::Study& earlier,
     const auto before = std::ranges::find(earlier.models, model.name, &ModelSpace::name);
     precision->standard = before != earlier.models.end() && before->space.contains("precision")
                               ? before->space.at("precision").standard
-                              : Value(best);
+                              : Value(engine.best_precision());
   }
 }
 

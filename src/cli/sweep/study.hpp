@@ -11,8 +11,7 @@ namespace mogat::cli {
 store::Study make_study(const SweepOptions& options, const Engine& engine);
 
 // A model keeps the precision that `earlier` gave it, whichever processor resumes the study.
-void resolve_auto_precision(store::Study& study, const store::Study& earlier,
-                            const std::string& best);
+void resolve_auto_precision(store::Study& study, const store::Study& earlier, const Engine& engine);
 
 store::Table without_features(const Dataset& dataset);
 

@@ -1,4 +1,4 @@
-// The row kernels, in the terms that cpu/lanes-inl.hpp and cuda/lanes.cuh both give:
+// The row kernels, in the terms that cpu/lanes-inl.hpp gives, which assume nothing of a device:
 //   V, all, select, ...   the values of some adjacent columns, and arithmetic on them
 //   at(row), at.set       those columns of any row; at.scatter adds where other rows may add too
 //   for_rows, for_cells   run a MOGAT_KERNEL over a matrix, in any order or all at once

@@ -9,9 +9,6 @@
 
 #include <utility>
 
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/queue.hpp"
-#include "ops/fused/fused.hpp"
 #include "train/device.hpp"
 #include "train/hardware.hpp"
 #include "train/turns.hpp"
@@ -44,9 +41,7 @@ c10::cuda::CUDAStream stream_of_this_thread(c10::DeviceIndex gpu) {
 // One trial's use of a GPU, on one thread. It lets others be alone between its replays.
 class Visit {
  public:
-  explicit Visit(c10::DeviceIndex gpu) : current_(stream_of_this_thread(gpu)) {
-    kernels::cuda::queue() = current_.current_stream();
-  }
+  explicit Visit(c10::DeviceIndex gpu) : current_(stream_of_this_thread(gpu)) {}
 
   void give_way() {
     beside_.unlock();
@@ -94,11 +89,7 @@ Work capture(const std::shared_ptr<Visit>& visit, const Work& work) {
   };
 }
 
-const ops::Backend& gpu_backend(Precision precision) {
-  static const ops::Fused exact(kernels::cuda::kernels(), Precision::fp32);
-  static const ops::Fused fast(kernels::cuda::kernels(), Precision::bf16);
-  return precision == Precision::fp32 ? exact : fast;
-}
+const ops::Backend& twins(Precision /*precision*/) { return ops::twins(); }
 
 }  // namespace
 
@@ -124,7 +115,7 @@ Gpus find_gpus() {
 Device open_gpu(int index) {
   const auto gpu = static_cast<c10::DeviceIndex>(index);
   const auto visit = std::make_shared<Visit>(gpu);
-  return {.place = {at::kCUDA, gpu}, .backend = gpu_backend, .capture = [visit](const Work& work) {
+  return {.place = {at::kCUDA, gpu}, .backend = twins, .capture = [visit](const Work& work) {
             return capture(visit, work);
           }};
 }
