@@ -141,8 +141,11 @@ int main(int argc, char** argv) {
   auto spec = cli::find_model(study.models.front().name);
   spec.space = study.models.front().space;
 
-  std::vector<sweep::Method> methods = {
-      {"random", false, 32}, {"random", false, 1}, {"random", false, 10}, {"random", true, 32}};
+  std::vector<sweep::Method> methods = {{"random", false, 32},
+                                        {"random", false, 1},
+                                        {"random", false, 10},
+                                        {"random", true, 32},
+                                        {"random", true, 48}};
   if (study.sampler != "random") {
     for (const int trials : {32, 48}) methods.push_back({study.sampler, true, trials});
   }
