@@ -6,8 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "kernels/view.hpp"
 
-// The arithmetic of the fused operations. Every pointer is into the memory of the device that
-// computes. A name that begins with d is the gradient of the rest.
+// The arithmetic of the fused operations. A name that begins with d is the gradient of the rest.
 namespace mogat::kernels {
 
 // c = (add ? c : bias) + a b, where a and b may be stored transposed. They are both rounded or
@@ -18,7 +17,6 @@ struct Product {
   bool transpose_b = false;
   const float* bias = nullptr;
   bool add = false;
-  Precision precision = Precision::fp32;
 
   std::int64_t depth() const { return transpose_a ? a.rows : a.width; }
 };
@@ -84,7 +82,6 @@ struct Adam {
 // run in a fixed order, so results repeat.
 struct Kernels {
   void (*multiply)(const Product& product);
-  // Null where products round their own operands.
   void (*round_to_bf16)(In x, View<Bf16> rounded);
 
   void (*sum)(Terms terms, Finish finish, Out y);

@@ -54,15 +54,10 @@ struct Recorded : torch::autograd::Function<Recorded> {
 
 }  // namespace
 
-// The processor's are had without a trip through the dispatcher.
-Tensor fresh(const Tensor& like, at::IntArrayRef sizes) {
-  if (!like.is_cpu()) return like.new_empty(sizes);
-  return at::detail::empty_cpu(sizes, at::kFloat);
-}
+Tensor fresh(at::IntArrayRef sizes) { return at::detail::empty_cpu(sizes, at::kFloat); }
 
-Tensor zeroed(const Tensor& like, at::IntArrayRef sizes) {
-  if (!like.is_cpu()) return like.new_zeros(sizes);
-  auto x = fresh(like, sizes);
+Tensor zeroed(at::IntArrayRef sizes) {
+  auto x = fresh(sizes);
   std::fill_n(x.data_ptr<float>(), x.numel(), 0.0F);
   return x;
 }
@@ -80,12 +75,12 @@ Gradients::Target Gradients::target(std::size_t input) {
   if (!wanted(input)) return {};
   auto& gradient = buffer(input);
   if (gradient.defined()) return {gradient, true};
-  return {gradient = fresh(inputs_[input]), false};
+  return {gradient = fresh(inputs_[input].sizes()), false};
 }
 
 Tensor Gradients::sum(std::size_t input) {
   auto& gradient = buffer(input);
-  return gradient.defined() ? gradient : gradient = zeroed(inputs_[input]);
+  return gradient.defined() ? gradient : gradient = zeroed(inputs_[input].sizes());
 }
 
 void Gradients::give(std::size_t input, const Tensor& gradient) {

@@ -41,11 +41,9 @@ class Gradients {
 // It gets a contiguous dy, which it must not change, and runs at most once.
 using Backward = std::function<void(const at::Tensor& dy, Gradients& gradients)>;
 
-// Memory for kernels to fill, on the device of `like`, and by default of its size.
-at::Tensor fresh(const at::Tensor& like, at::IntArrayRef sizes);
-at::Tensor zeroed(const at::Tensor& like, at::IntArrayRef sizes);
-inline at::Tensor fresh(const at::Tensor& like) { return fresh(like, like.sizes()); }
-inline at::Tensor zeroed(const at::Tensor& like) { return zeroed(like, like.sizes()); }
+// Memory for kernels to fill, on the processor, had without a trip through the dispatcher.
+at::Tensor fresh(at::IntArrayRef sizes);
+at::Tensor zeroed(at::IntArrayRef sizes);
 
 // Makes y, computed outside autograd's sight, differentiable. Inputs may be undefined.
 at::Tensor record(std::vector<at::Tensor> inputs, const at::Tensor& y, Backward backward);

@@ -30,7 +30,6 @@ using Floats = hn::ScalableTag<float>;
 using Unsigned = hn::RebindToUnsigned<Floats>;
 using V = hn::Vec<Floats>;
 using Words = hn::Vec<Unsigned>;
-using Rounded = Bf16;
 inline constexpr std::int64_t kLanes = hn::MaxLanes(Floats{});
 // Few enough for each to stay a stream for the prefetcher.
 inline constexpr std::int64_t kRowsAtOnce = 8;
@@ -55,8 +54,6 @@ HWY_INLINE Words shift_right(Words x) {
 HWY_INLINE V to_real(Words x) {
   return hn::ConvertTo(Floats{}, hn::BitCast(hn::RebindToSigned<Floats>{}, x));
 }
-
-HWY_INLINE void scatter(float* total, float value) { *total += value; }
 
 // A vector's worth of columns, which reads and writes them in whichever row it is given.
 template <bool Whole>
@@ -98,7 +95,6 @@ class Row {
  public:
   explicit Row(std::int64_t width) : width_(width) {}
 
-  static bool leads() { return true; }
   template <class Body>
   HWY_INLINE void each(const Body& body) const {
     for_columns(width_, body);
@@ -140,24 +136,10 @@ HWY_INLINE void for_cells(std::int64_t rows, std::int64_t width, const Body& bod
   }
 }
 
-// An atom has two or three neighbours, which is too few for a vector.
-struct Team {
-  static constexpr int kSize = 1;
-
-  static int member() { return 0; }
-  static bool leads() { return true; }
-  static float total(float own) { return own; }
-  static float highest(float own) { return own; }
-  static HWY_INLINE float dot(const float* a, const float* b, std::int64_t width) {
-    V total = all(0);
-    for_columns(width, [&](auto at) MOGAT_LANES { total += at(a) * at(b); });
-    return hn::ReduceSum(Floats{}, total);
-  }
-};
-
-template <class Body>
-HWY_INLINE void for_teams(std::int64_t count, const Body& body) {
-  for (std::int64_t i = 0; i < count; ++i) body(i, Team{});
+HWY_INLINE float dot(const float* a, const float* b, std::int64_t width) {
+  V total = all(0);
+  for_columns(width, [&](auto at) MOGAT_LANES { total += at(a) * at(b); });
+  return hn::ReduceSum(Floats{}, total);
 }
 
 }  // namespace mogat::kernels::HWY_NAMESPACE

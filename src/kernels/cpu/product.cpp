@@ -86,7 +86,7 @@ bool has(dnnl::cpu_isa set) {
 
 void multiply(const Product& product) {
   if (omp_get_max_threads() > 1) omp_set_num_threads(1);
-  const auto& [a, b, c, transpose_a, transpose_b, bias, add, precision] = product;
+  const auto& [a, b, c, transpose_a, transpose_b, bias, add] = product;
   if (a.rounded) {
     thread_local Bf16Products products;
     const Form form{c.rows,          c.width, product.depth(), a.stride, transpose_a, transpose_b,

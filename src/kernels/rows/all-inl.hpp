@@ -1,9 +1,8 @@
-// The row kernels, in the terms that cpu/lanes-inl.hpp gives, which assume nothing of a device:
+// The row kernels, in the terms that cpu/lanes-inl.hpp gives:
 //   V, all, select, ...   the values of some adjacent columns, and arithmetic on them
 //   at(row), at.set       those columns of any row; at.scatter adds where other rows may add too
-//   for_rows, for_cells   run a MOGAT_KERNEL over a matrix, in any order or all at once
-//   for_teams             the same for work that sums along a row, or over its entries
-// A device includes this inside its own namespace, once for each instruction set. So these files
+//   for_rows, for_cells   run a MOGAT_KERNEL over a matrix
+// cpu/kernels.cpp includes this inside a namespace, once for each instruction set. So these files
 // have no guards, and include nothing else.
 
 // clang-format off

@@ -27,14 +27,13 @@ void add_columns(View<T> x, float* sums) {
 }
 
 inline void add_column_sums(Matrix x, float* sums) {
-  x.rounded ? add_columns(x.view<Rounded>(), sums) : add_columns(x.view<float>(), sums);
+  x.rounded ? add_columns(x.view<Bf16>(), sums) : add_columns(x.view<float>(), sums);
 }
 
 inline void vector_product(In x, const float* weight, const float* bias, float* y) {
-  for_teams(x.rows, MOGAT_KERNEL(std::int64_t r, Team team) {
-    const float dot = team.dot(x[r], weight, x.width);
-    if (team.leads()) y[r] = dot + (bias != nullptr ? *bias : 0);
-  });
+  for (std::int64_t r = 0; r < x.rows; ++r) {
+    y[r] = dot(x[r], weight, x.width) + (bias != nullptr ? *bias : 0);
+  }
 }
 
 inline void vector_product_back(In x, const float* weight, const float* dy, Out dx, bool add,
@@ -50,9 +49,9 @@ inline void vector_product_back(In x, const float* weight, const float* dy, Out 
         at.set(dx[r], all(dy[r]) * weights + (add ? at(dx[r]) : all(0)));
       }
     });
-    if (dbias == nullptr || !row.leads()) return;
+    if (dbias == nullptr) return;
     float total = 0;
     for (auto r = first; r < last; ++r) total += dy[r];
-    scatter(dbias, total);
+    *dbias += total;
   });
 }

@@ -66,7 +66,7 @@ void for_gates_of(Gru gru, Body body) {
 // Calls body(row, cell, columns).
 template <class Body>
 void for_gates(Gru gru, Body body) {
-  gru.gates.rounded ? for_gates_of<Rounded>(gru, body) : for_gates_of<float>(gru, body);
+  gru.gates.rounded ? for_gates_of<Bf16>(gru, body) : for_gates_of<float>(gru, body);
 }
 
 inline void gru(Gru gru, Out y) {

@@ -24,16 +24,16 @@ kernels::Links view(const Links* links) {
 Normalised Fused::normalise(const Tensor& x, const Tensor& tally, const Tensor& scale,
                             const Tensor& shift, Group* group) const {
   if (group != nullptr) return Twins::normalise(x, tally, scale, shift, group);
-  Normalised y{fresh(x), zeroed(scale), zeroed(scale), tally.sum()};
+  Normalised y{fresh(x.sizes()), zeroed(scale.sizes()), zeroed(scale.sizes()), tally.sum()};
   const auto share = tally.div(y.items);
   const auto norm = [=, mean = y.mean, variance = y.variance] {
     return kernels::Norm{view(x), data(share), data(scale), data(mean), data(variance)};
   };
   run_->normalise(norm(), data(shift), view(y.rows));
   y.rows = record({x, scale, shift}, y.rows, [=, this](const Tensor& dy, Gradients& d) {
-    const auto dx = fresh(dy);
-    const auto dscale = zeroed(scale);
-    const auto dshift = zeroed(scale);
+    const auto dx = fresh(dy.sizes());
+    const auto dscale = zeroed(scale.sizes());
+    const auto dshift = zeroed(scale.sizes());
     run_->normalise_back(norm(), view(dy), view(dx), data(dscale), data(dshift));
     d.give(0, dx);
     d.give(1, dscale);

@@ -5,7 +5,7 @@
 
 namespace mogat::ops {
 
-// The operations on one device's kernels, each with its gradient written by hand.
+// The operations on the processor's kernels, each with its gradient written by hand.
 class Fused : public Twins {
  public:
   Fused(const kernels::Kernels& kernels, Precision precision)

@@ -10,45 +10,42 @@ struct Operand : kernels::Matrix {
   Tensor memory;
 };
 
-// The three products of the linear map y = x W^T + b, on one device and in one precision.
+// The three products of the linear map y = x W^T + b, in one precision.
 class Multiplier {
  public:
   Multiplier(const kernels::Kernels& kernels, Precision precision, const Tensor& weight)
       : run_(&kernels),
-        precision_(precision),
         // Rounding a thin matrix costs more than it saves.
-        rounds_(precision == Precision::bf16 && kernels.round_to_bf16 != nullptr &&
-                std::min(weight.size(0), weight.size(1)) >= 48) {}
+        rounds_(precision == Precision::bf16 && std::min(weight.size(0), weight.size(1)) >= 48) {}
 
-  // Room alone, on the device of `like`.
-  Operand room(const Tensor& like, std::int64_t rows, std::int64_t width) const {
-    auto memory = fresh(like, {rounds_ ? (rows * width + 1) / 2 : rows * width});
+  // Room alone.
+  Operand room(std::int64_t rows, std::int64_t width) const {
+    auto memory = fresh({rounds_ ? (rows * width + 1) / 2 : rows * width});
     return {{data(memory), rows, width, width, rounds_}, std::move(memory)};
   }
   // x itself, or a rounded copy.
   Operand operand(const Tensor& x) const {
     const auto exact = view(x);
     if (!rounds_) return {kernels::Matrix::of(exact), x};
-    auto rounded = room(x, exact.rows, exact.width);
+    auto rounded = room(exact.rows, exact.width);
     run_->round_to_bf16(exact, rounded.view<kernels::Bf16>());
     return rounded;
   }
 
   using Matrix = kernels::Matrix;
   void project(Matrix x, Matrix weight, const float* bias, Matrix y) const {
-    run_->multiply({x, weight, y, false, true, bias, false, precision_});
+    run_->multiply({x, weight, y, false, true, bias, false});
   }
   void project_back(Matrix dy, Matrix weight, Matrix dx, bool add = false) const {
-    run_->multiply({dy, weight, dx, false, false, nullptr, add, precision_});
+    run_->multiply({dy, weight, dx, false, false, nullptr, add});
   }
   void add_weight_gradient(Matrix dy, Matrix x, Matrix dweight) const {
-    run_->multiply({dy, x, dweight, true, false, nullptr, true, precision_});
+    run_->multiply({dy, x, dweight, true, false, nullptr, true});
   }
   void add_bias_gradient(Matrix dy, float* dbias) const { run_->add_column_sums(dy, dbias); }
 
  private:
   const kernels::Kernels* run_;
-  Precision precision_;
   bool rounds_;
 };
 
@@ -64,7 +61,7 @@ class Product {
     by_.project(x_, weight_, data(bias), y);
   }
   Operand forward(const Tensor& bias) const {
-    auto y = by_.room(x_.memory, x_.rows, weight_.rows);
+    auto y = by_.room(x_.rows, weight_.rows);
     forward(bias, y);
     return y;
   }

@@ -11,7 +11,7 @@ using kernels::Matrix;
 
 Tensor to_one_column(const kernels::Kernels* run, const Tensor& x, const Tensor& weight,
                      const Tensor& bias) {
-  const auto y = fresh(x, {x.size(0), 1});
+  const auto y = fresh({x.size(0), 1});
   run->vector_product(view(x), data(weight), data(bias), data(y));
   return record({x, weight, bias}, y, [run, x, weight](const Tensor& dy, Gradients& d) {
     const auto [dx, add] = d.target(0);
@@ -48,7 +48,7 @@ class ByType {
 
  private:
   Tensor permute(const Tensor& x, bool sorting) const {
-    auto y = fresh(x);
+    auto y = fresh(x.sizes());
     const auto from = view(x);
     const auto to = view(y);
     for (std::int64_t r = 0; r < from.rows; ++r) {
@@ -67,25 +67,23 @@ Tensor Fused::linear(const Tensor& x, const Tensor& weight, const Tensor& bias) 
   if (weight.size(0) == 1) return to_one_column(run_, x, weight, bias);
   const Multiplier by(*run_, precision_, weight);
   const Product product(by, by.operand(x), weight);
-  const auto y = fresh(x, {x.size(0), weight.size(0)});
+  const auto y = fresh({x.size(0), weight.size(0)});
   product.forward(bias, exact(y));
   return record({x, weight, bias}, y,
                 [=](const Tensor& dy, Gradients& d) { product.backward(by.operand(dy), d, 0); });
 }
 
 Tensor Fused::typed_linear(const Tensor& x, const Tensor& matrices, const Links& type) const {
-  // A CUDA graph cannot hold products whose sizes depend on the batch.
-  if (!x.is_cpu()) return Twins::typed_linear(x, matrices, type);
   const Multiplier by(*run_, Precision::fp32, matrices);
   const ByType types(type, matrices.size(0));
   const auto sorted = types.sort(x);
-  const auto y = fresh(x, {x.size(0), matrices.size(1)});
+  const auto y = fresh({x.size(0), matrices.size(1)});
   types.for_each([&](auto part, auto matrix) {
     by.project(part(sorted), matrix(matrices), nullptr, part(y));
   });
   return record({x, matrices}, types.unsort(y), [=](const Tensor& unsorted_dy, Gradients& d) {
     const auto dy = types.sort(unsorted_dy);
-    const auto dx = fresh(sorted);
+    const auto dx = fresh(sorted.sizes());
     types.for_each([&](auto part, auto matrix) {
       by.project_back(part(dy), matrix(matrices), part(dx));
       by.add_weight_gradient(part(dy), part(sorted), matrix(d.sum(1)));
@@ -104,10 +102,10 @@ Tensor Fused::gru(const Tensor& input, const Term& state, const GruWeights& weig
   const auto hidden = of_state.forward(weights.hidden_bias);
   const kernels::Gru cell{gates, hidden, view(h), view(state.links)};
 
-  const auto y = fresh(h, {input.size(0), width});
+  const auto y = fresh({input.size(0), width});
   std::optional<Product> of_reset;
   if (weights.candidate.defined()) {
-    const auto reset = by.room(h, input.size(0), width);
+    const auto reset = by.room(input.size(0), width);
     run_->gru_reset(cell, reset);
     of_reset.emplace(by, reset, weights.candidate);
     run_->gru_update(cell, of_reset->forward(weights.candidate_bias), view(y));
@@ -117,12 +115,12 @@ Tensor Fused::gru(const Tensor& input, const Term& state, const GruWeights& weig
 
   enum Place { kInput = 0, kState = 3, kCandidate = 6 };
   const auto backward = [=, this](const Tensor& dy, Gradients& d) {
-    const auto dhidden = zeroed(dy, {hidden.rows, hidden.width});
+    const auto dhidden = zeroed({hidden.rows, hidden.width});
     const kernels::GruGradients sums{view(d.sum(kState)), view(dhidden)};
     if (of_reset) {
       run_->gru_update_back(cell, view(dy), sums);
       const auto drecurrent = gates.columns(2 * width, width);
-      const auto dreset = by.room(dy, dy.size(0), width);
+      const auto dreset = by.room(dy.size(0), width);
       of_reset->learn(drecurrent, d, kCandidate);
       of_reset->back(drecurrent, dreset);
       run_->gru_reset_back(cell, dreset, sums);

@@ -7,7 +7,7 @@ namespace {
 Tensor gradient_of_sum(const kernels::Kernels* run, const Tensor& y, const Tensor& dy,
                        kernels::Finish finish) {
   if (finish.activation == Activation::none && finish.dropout == 0) return dy;
-  auto dsum = fresh(y);
+  auto dsum = fresh(y.sizes());
   run->finish_back(view(y), view(dy), finish, view(dsum), false);
   return dsum;
 }
@@ -27,7 +27,7 @@ Tensor Fused::combine(const std::vector<Term>& terms, Activation activation,
     views.each.at(views.count++) = {view(inputs.back()), view(links)};
   }
   const auto rows = terms[0].links != nullptr ? terms[0].links->rows() : inputs[0].size(0);
-  const auto y = fresh(inputs[0], {rows, views.each[0].rows.width});
+  const auto y = fresh({rows, views.each[0].rows.width});
   run_->sum(views, finish, view(y));
   return record(std::move(inputs), y, [=, this](const Tensor& dy, Gradients& d) {
     Tensor dsum;
@@ -54,11 +54,11 @@ Attended Fused::attend(const Scores& scores, const Tensor& values, const Links& 
   const auto reads = view(&links);
   const bool by_query = scores.queries.defined();
   const kernels::Scores<const float> sums{data(scores.own), data(scores.theirs)};
-  const auto weights = fresh(values, {reads.entries});
+  const auto weights = fresh({reads.entries});
   if (by_query) run_->link_dots(view(scores.queries), view(values), reads, data(weights));
   run_->softmax(sums, reads, data(weights));
   const auto weighted_sum = [=, this](const Tensor& by, kernels::Finish finish) {
-    auto total = fresh(values, {reads.rows, values.size(1)});
+    auto total = fresh({reads.rows, values.size(1)});
     run_->sum({{kernels::Term{view(values), reads.weighted(data(by))}}, 1}, finish, view(total));
     return total;
   };
@@ -67,7 +67,7 @@ Attended Fused::attend(const Scores& scores, const Tensor& values, const Links& 
   enum Place { kValues, kOwn, kTheirs, kQueries };
   const auto backward = [=, this](const Tensor& dy, Gradients& d) {
     const auto dsum = gradient_of_sum(run_, y, dy, {activation});
-    const auto dscores = fresh(weights);
+    const auto dscores = fresh(weights.sizes());
     const auto dvalues = view(d.sum(kValues));
     kernels::Scores<float> dsums;
     if (!by_query) dsums = {data(d.sum(kOwn)), data(d.sum(kTheirs))};
@@ -83,7 +83,7 @@ Attended Fused::attend(const Scores& scores, const Tensor& values, const Links& 
 
 Tensor Fused::maximum(const Tensor& x, const Links& links) const {
   const auto reads = view(&links);
-  const auto y = fresh(x, {links.rows(), x.size(1)});
+  const auto y = fresh({links.rows(), x.size(1)});
   run_->maximum(view(x), reads, view(y));
   return record({x}, y, [=, this](const Tensor& dy, Gradients& d) {
     run_->maximum_back(view(x), reads, view(y), view(dy), view(d.sum(0)));
@@ -92,7 +92,7 @@ Tensor Fused::maximum(const Tensor& x, const Links& links) const {
 
 Tensor Fused::histogram(const Tensor& x, const Links& links) const {
   const auto reads = view(&links);
-  const auto y = fresh(x, {links.rows(), std::ssize(kBumps) * x.size(1)});
+  const auto y = fresh({links.rows(), std::ssize(kBumps) * x.size(1)});
   run_->histogram(view(x), reads, view(y));
   return record({x}, y, [=, this](const Tensor& dy, Gradients& d) {
     run_->histogram_back(view(x), reads, view(dy), view(d.sum(0)));
