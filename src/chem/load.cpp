@@ -102,9 +102,7 @@ std::vector<Split> make_splits(const Records& records, const DataRequest& reques
 }
 
 void check_request(const DataRequest& request) {
-  const std::vector<std::string> kinds = {"random", "scaffold", "kfold"};
-  if (!std::ranges::contains(kinds, request.split))
-    throw unknown_name("split", request.split, kinds);
+  check_choice("split", request.split, {"random", "scaffold", "kfold"});
   if (request.splits && (*request.splits < 1 || *request.splits > kMaxSplits)) {
     throw InputError(std::format("--splits must be from 1 to {}", kMaxSplits));
   }

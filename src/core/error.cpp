@@ -1,5 +1,7 @@
 #include "core/error.hpp"
 
+#include <algorithm>
+
 namespace mogat {
 
 std::string join(const std::vector<std::string>& words, std::string_view separator) {
@@ -15,6 +17,11 @@ InputError unknown_name(std::string_view kind, std::string_view name,
                         const std::vector<std::string>& choices) {
   return InputError("unknown " + std::string(kind) + " \"" + std::string(name) +
                     "\": choose from " + join(choices));
+}
+
+void check_choice(std::string_view kind, std::string_view name,
+                  const std::vector<std::string>& choices) {
+  if (!std::ranges::contains(choices, name)) throw unknown_name(kind, name, choices);
 }
 
 }  // namespace mogat

@@ -22,5 +22,8 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
 // unknown model "gat": choose from mogat, gcn
 InputError unknown_name(std::string_view kind, std::string_view name,
                         const std::vector<std::string>& choices);
+// Throws that unless `name` is among the choices.
+void check_choice(std::string_view kind, std::string_view name,
+                  const std::vector<std::string>& choices);
 
 }  // namespace mogat

@@ -36,7 +36,7 @@ Value Hyperparameter::parse(std::string_view text) const {
   }
   if (std::holds_alternative<double>(standard))
     return parse_number<double>(*this, text, "a number");
-  if (!std::ranges::contains(choices, text)) throw unknown_name(key, text, choices);
+  check_choice(key, text, choices);
   return std::string(text);
 }
 

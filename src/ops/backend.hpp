@@ -44,6 +44,8 @@ class Twins {
 using Backend = Twins;
 
 const Backend& twins();
+// For a train::Device. The twins compute in fp32 whatever is asked.
+inline const Backend& twins_backend(Precision /*precision*/) { return twins(); }
 
 // While it lives, says how the operations on this thread run.
 class Pass {

@@ -43,8 +43,7 @@ Environment read_environment() {
 }  // namespace
 
 std::string place(const std::string& request, const Gpus& gpus, const Environment& environment) {
-  const std::vector<std::string> choices = {"auto", "cpu", "cuda"};
-  if (!std::ranges::contains(choices, request)) throw unknown_name("device", request, choices);
+  check_choice("device", request, {"auto", "cpu", "cuda"});
   const auto count = gpus.visible.size();
   if (request == "cuda" && count == 0) {
     std::string message = "--device cuda needs a GPU, but " + gpus.why_none;

@@ -19,7 +19,6 @@ namespace mogat::test {
 namespace {
 
 const ops::Backend& fused() { return ops::fastest_backend(Precision::fp32); }
-const ops::Backend& twins(Precision /*precision*/) { return ops::twins(); }
 
 Tensor predict(const nn::Network& network, const Molecules& molecules,
                Sharing sharing = Sharing::environments) {
@@ -142,7 +141,7 @@ TEST_P(Network, Bf16GradientIsCloseToFp32) {
 
 TEST_P(Network, FusedAdamFollowsItsTwin) {
   std::vector<Tensor> changes;
-  for (const auto backend : {ops::fastest_backend, twins}) {
+  for (const auto backend : {ops::fastest_backend, ops::twins_backend}) {
     const Subject learner(GetParam());
     const auto start = learner.network->parameters.trained().clone();
     const train::Device device{.backend = backend};
@@ -176,12 +175,11 @@ std::vector<std::string> trace(const train::Work& work) {
 
 TEST_P(Network, StepsOfABucketMakeTheSameCallsAndReadNothingBack) {
   std::vector<std::vector<std::vector<std::string>>> buckets;
-  const train::Device device{.backend = twins, .capture = [&](const train::Work& work) {
-                               buckets.emplace_back();
-                               return [&, work, bucket = buckets.size() - 1] {
-                                 buckets[bucket].push_back(trace(work));
-                               };
-                             }};
+  const train::Device device{
+      .backend = ops::twins_backend, .capture = [&](const train::Work& work) {
+        buckets.emplace_back();
+        return [&, work, bucket = buckets.size() - 1] { buckets[bucket].push_back(trace(work)); };
+      }};
   const Subject dropping(GetParam(), {"dropout=0.2", "width=8"});
   Data many(200);
   auto lessons = dropping.course(many);

@@ -44,11 +44,6 @@ Options declare(SweepOptions& sweep) {
   return options;
 }
 
-void check_choice(const char* kind, const std::string& name,
-                  const std::vector<std::string>& choices) {
-  if (!std::ranges::contains(choices, name)) throw unknown_name(kind, name, choices);
-}
-
 // Returns the flags, to ask which were given.
 Options read_flags(SweepOptions& sweep, const Arguments& arguments) {
   auto settings = std::exchange(sweep.settings, {});

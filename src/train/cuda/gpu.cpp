@@ -89,8 +89,6 @@ Work capture(const std::shared_ptr<Visit>& visit, const Work& work) {
   };
 }
 
-const ops::Backend& twins(Precision /*precision*/) { return ops::twins(); }
-
 }  // namespace
 
 Gpus find_gpus() {
@@ -115,9 +113,9 @@ Gpus find_gpus() {
 Device open_gpu(int index) {
   const auto gpu = static_cast<c10::DeviceIndex>(index);
   const auto visit = std::make_shared<Visit>(gpu);
-  return {.place = {at::kCUDA, gpu}, .backend = twins, .capture = [visit](const Work& work) {
-            return capture(visit, work);
-          }};
+  return {.place = {at::kCUDA, gpu},
+          .backend = ops::twins_backend,
+          .capture = [visit](const Work& work) { return capture(visit, work); }};
 }
 
 std::map<std::string, std::string> gpu_library_versions() {
