@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 
 // The constants that a fused kernel and its ATen twin must agree on.
 namespace mogat {
 
 // Of the operands of matrix products. Sums, weights and all else are always fp32.
-enum class Precision { fp32, bf16 };
+enum class Precision { fp32, bf16, int16 };
+inline constexpr std::array<std::string_view, 3> kPrecisionNames = {"fp32", "bf16", "int16"};
 
 enum class Activation { none, relu, leaky_relu, elu, tanh, sigmoid };
 inline constexpr float kLeakySlope = 0.01F;

@@ -82,6 +82,8 @@ struct Adam {
 // run in a fixed order, so results repeat.
 struct Kernels {
   void (*multiply)(const Product& product);
+  // For operands of floats, which it rounds as it reads them.
+  void (*multiply_in_int16)(const Product& product);
   void (*round_to_bf16)(In x, View<Bf16> rounded);
 
   void (*sum)(Terms terms, Finish finish, Out y);

@@ -17,6 +17,9 @@ struct View {
   constexpr View slice(std::int64_t first, std::int64_t count) const {
     return {(*this)[first], count, width, stride};
   }
+  constexpr View columns(std::int64_t first, std::int64_t count) const {
+    return {data + first, rows, count, stride};
+  }
   template <std::same_as<const T> Constant>
   constexpr operator View<Constant>() const {
     return {data, rows, width, stride};

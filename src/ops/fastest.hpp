@@ -9,7 +9,7 @@ namespace mogat::ops {
 
 class Twins;
 
-// bf16 where its products are faster than fp32's.
+// What this processor multiplies fastest in.
 Precision fastest_precision();
 // Asked for bf16 on a processor without it, it computes in fp32.
 const Twins& fastest_backend(Precision precision);

@@ -60,7 +60,7 @@ ComputeScope::ComputeScope() {
 }
 
 std::string best_precision() {
-  return ops::fastest_precision() == Precision::bf16 ? "bf16" : "fp32";
+  return std::string(kPrecisionNames.at(std::to_underlying(ops::fastest_precision())));
 }
 
 std::map<std::string, std::string> library_versions() {

@@ -19,6 +19,11 @@ std::span<const std::int32_t> part(std::span<const std::int32_t> rows, std::size
   return rows.subspan(first, rows.size() * (index + 1) / parts - first);
 }
 
+Precision precision_named(std::string_view name) {
+  if (name == "auto") return ops::fastest_precision();
+  return static_cast<Precision>(std::ranges::find(kPrecisionNames, name) - kPrecisionNames.begin());
+}
+
 // Sums on a GPU run in no fixed order, and the ranks must all stop at one epoch.
 double agree(double loss, Group* group, const Tensor& like) {
   if (group == nullptr) return loss;
@@ -49,7 +54,7 @@ int fit(nn::Network& network, const Config& config, const Sample& train, const S
   const auto device = open_device(options.device);
   parameters.start_training(device.place);
   Scorer scorer(network, device, valid.molecules);
-  const auto precision = config.text("precision") == "fp32" ? Precision::fp32 : Precision::bf16;
+  const auto precision = precision_named(config.text("precision"));
   Stepper stepper(network, device, {precision, config.real("weight_decay"), options.group});
 
   std::vector<std::int32_t> order(train.molecules.size());

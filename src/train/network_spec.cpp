@@ -21,7 +21,7 @@ Space network_space(std::vector<Hyperparameter> own, TrainingDefaults defaults) 
               {"weight_decay", 1e-5, {0, 1}, Range{1e-6, 1e-2, true}},
               {"batch_size", defaults.batch_size, {2, 4096}},
               {"patience", 30, {0, 100'000}},
-              {.key = "precision", .standard = "auto", .choices = {"auto", "fp32", "bf16"}}});
+              {.key = "precision", .standard = "auto", .choices = {"auto", "fp32", "bf16", "int16"}}});
   return {std::move(own)};
 }
 

@@ -13,6 +13,8 @@ namespace mogat::kernels::HWY_NAMESPACE {
 
 #include "kernels/rows/all-inl.hpp"
 
+#include "kernels/cpu/int16_product-inl.hpp"
+
 void round_to_bf16(In x, View<Bf16> rounded) {
   // One long row has one ragged end.
   if (x.stride == x.width && rounded.stride == x.width) x = {x.data, 1, x.rows * x.width};
@@ -22,6 +24,7 @@ void round_to_bf16(In x, View<Bf16> rounded) {
 void fill(Kernels& table) {
   table = row_kernels();
   table.multiply = cpu::multiply;
+  table.multiply_in_int16 = multiply_in_int16;
   table.round_to_bf16 = round_to_bf16;
 }
 

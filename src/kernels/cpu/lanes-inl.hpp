@@ -6,6 +6,7 @@
 #define MOGAT_KERNELS_LANES_INL
 #endif
 
+#include <hwy/aligned_allocator.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 

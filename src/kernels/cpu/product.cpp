@@ -109,7 +109,12 @@ void multiply(const Product& product) {
 bool products_use_avx512() { return has(dnnl::cpu_isa::avx512_core); }
 
 Precision fastest_precision() {
-  return has(dnnl::cpu_isa::avx512_core_bf16) ? Precision::bf16 : Precision::fp32;
+  if (has(dnnl::cpu_isa::avx512_core_bf16)) return Precision::bf16;
+#ifdef __x86_64__
+  // VAES marks Zen 3, Alder Lake and later. Some before them multiply integers at half the rate.
+  if (!products_use_avx512() && __builtin_cpu_supports("vaes")) return Precision::int16;
+#endif
+  return Precision::fp32;
 }
 
 std::string product_library() {

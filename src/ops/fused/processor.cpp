@@ -11,8 +11,10 @@ Precision fastest_precision() { return cpu::fastest_precision(); }
 
 const Backend& fastest_backend(Precision precision) {
   static const Fused exact(cpu::kernels(), Precision::fp32);
-  static const Fused fast(cpu::kernels(), fastest_precision());
-  return precision == Precision::fp32 ? exact : fast;
+  static const Fused bf16(cpu::kernels(), Precision::bf16);
+  static const Fused int16(cpu::kernels(), Precision::int16);
+  if (precision == Precision::int16) return int16;
+  return precision == Precision::bf16 && fastest_precision() == Precision::bf16 ? bf16 : exact;
 }
 
 std::string describe_fastest_backend() {

@@ -16,7 +16,8 @@ class Multiplier {
   Multiplier(const kernels::Kernels& kernels, Precision precision, const Tensor& weight)
       : run_(&kernels),
         // Rounding a thin matrix costs more than it saves.
-        rounds_(precision == Precision::bf16 && std::min(weight.size(0), weight.size(1)) >= 48) {}
+        precision_(std::min(weight.size(0), weight.size(1)) >= 48 ? precision : Precision::fp32),
+        rounds_(precision_ == Precision::bf16) {}
 
   // Room alone.
   Operand room(std::int64_t rows, std::int64_t width) const {
@@ -34,19 +35,25 @@ class Multiplier {
 
   using Matrix = kernels::Matrix;
   void project(Matrix x, Matrix weight, const float* bias, Matrix y) const {
-    run_->multiply({x, weight, y, false, true, bias, false});
+    multiply({x, weight, y, false, true, bias, false});
   }
   void project_back(Matrix dy, Matrix weight, Matrix dx, bool add = false) const {
-    run_->multiply({dy, weight, dx, false, false, nullptr, add});
+    multiply({dy, weight, dx, false, false, nullptr, add});
   }
   void add_weight_gradient(Matrix dy, Matrix x, Matrix dweight) const {
-    run_->multiply({dy, x, dweight, true, false, nullptr, true});
+    multiply({dy, x, dweight, true, false, nullptr, true});
   }
   void add_bias_gradient(Matrix dy, float* dbias) const { run_->add_column_sums(dy, dbias); }
 
  private:
+  void multiply(const kernels::Product& product) const {
+    const bool in_int16 = precision_ == Precision::int16 && product.a.rows >= 48;
+    (in_int16 ? run_->multiply_in_int16 : run_->multiply)(product);
+  }
+
   const kernels::Kernels* run_;
-  bool rounds_;
+  Precision precision_;
+  bool rounds_;  // operands are kept rounded
 };
 
 inline kernels::Matrix exact(const Tensor& x) { return kernels::Matrix::of(view(x)); }
