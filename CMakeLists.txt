@@ -47,6 +47,8 @@ endif()
 
 add_executable(mogat-engine bench/engine.cpp)
 target_link_libraries(mogat-engine PRIVATE mogat::models)
+add_executable(development EXCLUDE_FROM_ALL bench/development.cpp)
+target_link_libraries(development PRIVATE mogat::models)
 
 if(MOGAT_TESTS)
   enable_testing()

@@ -88,9 +88,12 @@ void Search::promote(int generation) {
 // weights.
 void Search::contend(const Score& score) {
   contenders_.push_back(score);
-  if (plan_.settled(score.second)) best_settled_ = std::min(best_settled_, score);
+  if (plan_.settled(score.second) && score < best_settled_.back()) {
+    best_settled_.back() = score;
+    std::ranges::sort(best_settled_);
+  }
   std::erase_if(contenders_, [&](const Score& contender) {
-    if (contender <= best_settled_) return false;
+    if (contender <= best_settled_.back()) return false;
     if (contender != score) beaten_.push_back(job_key(contender.second, plan_.last_rung()));
     return true;
   });
@@ -104,7 +107,8 @@ void Search::add(int trial, int rung) {
 }
 
 double Search::bar(const JobKey& job) const {
-  return job.max_epochs == plan_.epochs(plan_.last_rung()) ? best_settled_.first : -kInfinity;
+  return job.max_epochs == plan_.epochs(plan_.last_rung()) ? best_settled_.back().first
+                                                           : -kInfinity;
 }
 
 bool Search::holds_weights(const JobKey& job) const {

@@ -85,7 +85,7 @@ class Search {
   int open_ = 0;
   std::int64_t unreleased_epochs_;
 
-  Score best_settled_ = {kInfinity, 0};
+  std::vector<Score> best_settled_ = std::vector(store::kEnsembleSize, Score{kInfinity, 0});
   std::vector<Score> contenders_;
   std::vector<JobKey> beaten_;
 };

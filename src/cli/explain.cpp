@@ -60,8 +60,9 @@ struct Source {
   std::string label;
 
   Source(const std::string& path, const Request& request)
-      : predictor(Predictor::open(
-            model_file_of(path, fs::is_directory(path) ? request.dataset : ""), find_model)),
+      : predictor(Predictor::open(model_file_of(path, fs::is_directory(path) ? request.dataset : "",
+                                                Wanted::kSingleModel),
+                                  find_model)),
         label(report::model_label(predictor.file().name)) {
     const auto& names = predictor.file().target_names;
     if (const auto& wanted = request.target) {

@@ -23,8 +23,8 @@ const store::DatasetResult& choose(const store::Results& results,
 
 }  // namespace
 
-std::filesystem::path model_file_of(const std::filesystem::path& model,
-                                    const std::string& dataset) {
+std::filesystem::path model_file_of(const std::filesystem::path& model, const std::string& dataset,
+                                    Wanted wanted) {
   std::error_code ignored;
   if (!is_directory(model, ignored)) {
     if (!dataset.empty())
@@ -33,6 +33,12 @@ std::filesystem::path model_file_of(const std::filesystem::path& model,
   }
   const auto results = store::read_results(model);
   const auto& chosen = choose(results, model, dataset);
+  if (auto blend = store::model_path(model, chosen.table.name, store::kBlend);
+      wanted == Wanted::kBlend && exists(blend, ignored)) {
+    std::cerr << "Using the blend" << (results.finished() ? "" : " of the last finished run")
+              << ": " << blend.string() << '\n';
+    return blend;
+  }
   const auto* winner = store::validation_winner(chosen);
   if (winner == nullptr) {
     throw InputError(model.string() + " has no model yet that was trained on every split of " +

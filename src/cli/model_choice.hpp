@@ -5,8 +5,12 @@
 
 namespace mogat::cli {
 
-// The model file that MODEL stands for: itself or, for a sweep's folder, the winner on validation.
-// `dataset` chooses among the datasets of a sweep that has several. Throws InputError.
-std::filesystem::path model_file_of(const std::filesystem::path& model, const std::string& dataset);
+// What a sweep's folder stands for. The single model is the winner on validation, which also stands
+// in for a blend that the folder lacks.
+enum class Wanted { kBlend, kSingleModel };
+
+// `model` is a model file or a sweep's folder. Throws InputError.
+std::filesystem::path model_file_of(const std::filesystem::path& model, const std::string& dataset,
+                                    Wanted wanted);
 
 }  // namespace mogat::cli

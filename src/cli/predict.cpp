@@ -115,15 +115,16 @@ class Summary {
   nlohmann::ordered_json print(std::ostream& text, std::size_t target) const {
     const auto& name = model_.file().target_names[target];
     const auto& unit = model_.file().units[target];
-    const auto [molecules, half_width] = model_.calibration(target);
+    const auto [molecules, half_width, disagreement] = model_.calibration(target);
     nlohmann::ordered_json json = {{"name", name},
                                    {"unit", unit},
                                    {"interval_half_width", half_width},
                                    {"calibration_molecules", molecules}};
     text << name << (unit.empty() ? "" : " (" + unit + ")");
     if (half_width) {
-      text << std::format(": {}% interval ±{:.3g}, from {} held-out molecules\n", kCoveragePercent,
-                          *half_width, molecules);
+      text << std::format(": {}% interval ±{:.3g}{}, from {} held-out molecules\n",
+                          kCoveragePercent, *half_width,
+                          disagreement > 0 ? " at the members' usual disagreement" : "", molecules);
     } else {
       const auto why = std::format(
           "a {}% interval needs {} held-out molecules, and training had {}: train on more rows or "
@@ -162,7 +163,7 @@ int predict(const Arguments& arguments) {
   Options options(
       "mogat predict MODEL [INPUT] [OPTIONS]",
       "Predicts each row of a table, or of standard input. MODEL is a model file, or a\n"
-      "sweep's folder, whose winner on validation is then used.");
+      "sweep's folder, whose blend is then used.");
   options.positional("MODEL", model)
       .positional("INPUT", input, /*required=*/false)
       .value("out", out, "FILE", "the CSV file to write (default: standard output)")
@@ -183,7 +184,7 @@ int predict(const Arguments& arguments) {
                     "echo '{}' | mogat predict MODEL",
                     input));
   }
-  const auto path = model_file_of(model, dataset);
+  const auto path = model_file_of(model, dataset, Wanted::kBlend);
   const auto predictor = Predictor::open(path, find_model);
   auto table = chem::open_molecule_table(input, threads);
   const mogat::predict::ChunkPredictor predict_chunk(predictor, table, smiles);

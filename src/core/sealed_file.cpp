@@ -37,7 +37,7 @@ std::string SealedFormat::seal(std::string_view contents) const {
   return std::move(bytes.append(contents));
 }
 
-std::string_view SealedFormat::unseal(std::string_view bytes) const {
+std::string SealedFormat::unseal(std::string_view bytes) const {
   if (!bytes.starts_with(magic)) throw InputError("is not a MoGAT " + std::string(noun));
   bytes.remove_prefix(magic.size());
   if (bytes.size() < sizeof(Header)) throw InputError("is damaged: it is cut short");
@@ -51,7 +51,9 @@ std::string_view SealedFormat::unseal(std::string_view bytes) const {
   if (header.version == 0 || bytes.size() > header.size || checksum(bytes) != header.checksum) {
     throw InputError("is damaged: its checksum does not match");
   }
-  return bytes;
+  std::string contents(bytes);
+  if (header.version < version && migrate != nullptr) migrate(contents, header.version);
+  return contents;
 }
 
 bool SealedFormat::matches(const std::filesystem::path& path) const {
@@ -66,7 +68,7 @@ std::string SealedFormat::read_contents(const std::filesystem::path& path) const
   try {
     const File file(path, O_RDONLY);
     // A large file of another kind is refused by its start alone.
-    return std::string(unseal(matches(path) ? file.read(0, file.size()) : ""));
+    return unseal(matches(path) ? file.read(0, file.size()) : "");
   } catch (const InputError& error) {
     throw InputError(path.string() + " " + error.what());
   } catch (const StorageError& error) {

@@ -16,10 +16,12 @@ struct SealedFormat {
   std::string_view magic;  // eight bytes
   std::uint64_t version;
   std::string_view noun;  // for messages: "model file"
+  // Turns the contents of an earlier version into those of this one.
+  void (*migrate)(std::string& contents, std::uint64_t from) = nullptr;
 
   std::string seal(std::string_view contents) const;
   // Throws InputError, with a cause that reads on from the file's name.
-  std::string_view unseal(std::string_view bytes) const;
+  std::string unseal(std::string_view bytes) const;
   // Whether the path is a regular file that starts with the magic.
   bool matches(const std::filesystem::path& path) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -12,10 +13,19 @@ inline constexpr int kFewestResiduals = kCoveragePercent / (100 - kCoveragePerce
 
 struct Calibration {
   int molecules = 0;                 // distinct, with a residual
-  std::optional<double> half_width;  // absent with too few of them
+  std::optional<double> half_width;  // at the mean disagreement; absent with too few molecules
+  double mean_disagreement = 0;
+
+  // The factor on that width, for a molecule on which a model's members have this variance. Half of
+  // the error's variance is taken to grow with theirs, and half to be there however they agree.
+  double widening(double disagreement) const {
+    return mean_disagreement > 0 ? std::sqrt((1 + disagreement / mean_disagreement) / 2) : 1;
+  }
 };
 
-// Split conformal prediction. `rows` names the molecule behind each residual; NaN marks a gap.
-Calibration calibrate(std::span<const double> residuals, std::span<const std::int32_t> rows);
+// Split conformal prediction, of residuals over their widening. `rows` names the molecule behind
+// each residual, and NaN marks a gap. `disagreements` is empty, or has one for each.
+Calibration calibrate(std::span<const double> residuals, std::span<const std::int32_t> rows,
+                      std::span<const double> disagreements = {});
 
 }  // namespace mogat

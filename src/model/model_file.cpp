@@ -7,12 +7,15 @@
 
 #include "core/archive.hpp"
 #include "core/sealed_file.hpp"
-#include "model/weighted_mean.hpp"
+#include "core/weighted_mean.hpp"
 
 namespace mogat {
 namespace {
 
-constexpr SealedFormat kFormat{.magic = "MoGATmdl", .version = 1, .noun = "model file"};
+// Version 1 ends before `disagreements`.
+void migrate(std::string& contents, std::uint64_t /*from*/) { contents += to_bytes(Targets()); }
+
+constexpr SealedFormat kFormat{"MoGATmdl", /*version=*/2, "model file", migrate};
 
 void add_training(ModelFile& file, const Dataset& dataset, const std::vector<std::int32_t>& rows,
                   std::unordered_set<std::uint64_t>& known) {
@@ -24,10 +27,11 @@ void add_training(ModelFile& file, const Dataset& dataset, const std::vector<std
 }
 
 void add_residuals(ModelFile& file, const Dataset& dataset, const std::vector<std::int32_t>& rows,
-                   const Targets& predicted) {
+                   const WeightedMean& predicted) {
   const auto measured = dataset.targets.select(rows);
   for (std::size_t i = 0; i < measured.values.size(); ++i) {
-    file.residuals.values.push_back(measured.values[i] - predicted.values.at(i));
+    file.residuals.values.push_back(measured.values[i] - predicted.mean().values.at(i));
+    file.disagreements.values.push_back(predicted.variance().values[i]);
   }
   file.residual_rows.insert(file.residual_rows.end(), rows.begin(), rows.end());
 }
@@ -37,6 +41,10 @@ void check(const ModelFile& file) {
   if (targets == 0 || file.units.size() != targets || file.residuals.columns != targets ||
       file.residuals.values.size() != file.residual_rows.size() * targets) {
     throw InputError("its targets do not fit together");
+  }
+  if (const auto& [columns, values] = file.disagreements;
+      !values.empty() && (columns != targets || values.size() != file.residuals.values.size())) {
+    throw InputError("its residuals do not fit together");
   }
   for (std::size_t t = 0; t < targets; ++t) {
     double total = 0;
@@ -63,7 +71,8 @@ ModelFile assemble_model(const std::string& name, const Dataset& dataset, std::v
                  .digest = dataset.digest,
                  .target_names = dataset.target_names,
                  .units = dataset.units,
-                 .residuals = {.columns = dataset.targets.columns}};
+                 .residuals = {.columns = dataset.targets.columns},
+                 .disagreements = {.columns = dataset.targets.columns}};
   std::map<int, WeightedMean> tested;
   for (auto& fit : fits) {
     if (fit.weights.empty()) fit.weights.assign(dataset.targets.columns, 1);
@@ -76,7 +85,7 @@ ModelFile assemble_model(const std::string& name, const Dataset& dataset, std::v
     const auto& split = dataset.splits.at(index);
     add_training(file, dataset, split.train, known);
     add_training(file, dataset, split.valid, known);
-    add_residuals(file, dataset, split.test, predicted.result());
+    add_residuals(file, dataset, split.test, predicted);
   }
   return file;
 }

@@ -48,10 +48,12 @@ struct ModelFile {
   // Measured less predicted, on each split's test rows, by that split's members alone.
   Targets residuals;
   std::vector<std::int32_t> residual_rows;  // the dataset's molecule behind each
+  // The variance of those members' predictions, for each residual. It may be empty, for all zero.
+  Targets disagreements;
 
   static void fields(auto& self, auto& archive) {
     archive(self.name, self.dataset, self.digest, self.target_names, self.units, self.members,
-            self.training, self.residuals, self.residual_rows);
+            self.training, self.residuals, self.residual_rows, self.disagreements);
   }
 };
 

@@ -1,10 +1,11 @@
 #include "model/predictor.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "core/error.hpp"
-#include "model/weighted_mean.hpp"
+#include "core/weighted_mean.hpp"
 
 namespace mogat {
 namespace {
@@ -41,16 +42,23 @@ Predictor Predictor::open(const std::filesystem::path& path, const FindModel& fi
 }
 
 Calibration Predictor::calibration(std::size_t target) const {
-  return calibrate(file_.residuals.column(target), file_.residual_rows);
+  return calibrate(file_.residuals.column(target), file_.residual_rows,
+                   file_.disagreements.column(target));
 }
 
-Targets Predictor::predict(const Molecules& molecules) const {
-  if (molecules.empty()) return {.columns = file_.target_names.size()};
-  WeightedMean mean;
-  for (std::size_t i = 0; i < models_.size(); ++i) {
-    mean.add(models_[i]->predict(molecules), file_.members[i].weights);
+Prediction Predictor::predict(const Molecules& molecules) const {
+  if (molecules.empty()) return {};
+  std::map<int, WeightedMean> splits;
+  for (std::size_t i = 0; const auto& member : file_.members) {
+    splits[member.split].add(models_[i++]->predict(molecules), member.weights);
   }
-  return mean.result();
+  WeightedMean mean;
+  WeightedMean disagreement;
+  for (const auto& [index, split] : splits) {
+    mean.add(split.mean(), split.total_weights());
+    disagreement.add(split.variance(), split.total_weights());
+  }
+  return {mean.mean(), disagreement.mean()};
 }
 
 std::optional<Explanation> Predictor::explain(const Molecule& molecule, int target) const {

@@ -16,6 +16,13 @@ namespace mogat {
 // Throws InputError for a name that it does not know.
 using FindModel = std::function<const ModelSpec&(std::string_view name)>;
 
+struct Prediction {
+  Targets mean;
+  // The variance among the members of one split, as a mean over the splits. Calibration can see
+  // only that: other splits' members have trained on a split's test rows.
+  Targets disagreement;
+};
+
 // A model file, loaded for use. Calls may run on several threads at once.
 class Predictor {
  public:
@@ -30,7 +37,7 @@ class Predictor {
   const TrainingSet& training() const { return training_; }
   Calibration calibration(std::size_t target) const;
 
-  Targets predict(const Molecules& molecules) const;
+  Prediction predict(const Molecules& molecules) const;
   // The weighted mean of the members' explanations; absent unless every member has one. Attention
   // and order weights are empty unless every member has them; an order that one lacks counts as 0.
   std::optional<Explanation> explain(const Molecule& molecule, int target) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <utility>
 
 #include "chem/features.hpp"
 #include "core/error.hpp"
@@ -47,7 +48,7 @@ ChunkPredictor::ChunkPredictor(const Predictor& model, const table::Table& table
       molecules_(table::molecule_column(table, smiles, chem::is_smiles)),
       header_(output_header(table.columns(), model.file().target_names)) {
   for (const auto& name : model.file().target_names) {
-    Target target{model.calibration(targets_.size()).half_width, table.find_column(name)};
+    Target target{model.calibration(targets_.size()), table.find_column(name)};
     for (const auto& row : table.rows()) {
       if (target.column) target.style.observe(row.cells[*target.column]);
     }
@@ -58,7 +59,7 @@ ChunkPredictor::ChunkPredictor(const Predictor& model, const table::Table& table
 std::vector<double> ChunkPredictor::measured(const table::Row& row) const {
   std::vector<double> values;
   for (std::size_t t = 0; t < targets_.size(); ++t) {
-    const auto& [half_width, column, style] = targets_[t];
+    const auto& [calibration, column, style] = targets_[t];
     if (!column || row.cells[*column].empty()) continue;
     try {
       const double value = style.parse(row.cells[*column]);
@@ -87,20 +88,22 @@ PredictedChunk ChunkPredictor::operator()(std::vector<table::Row> rows) const {
       rows[i].problem = error.what();
     }
   }
-  const auto predicted = model_.predict(molecules);
+  const auto [predicted, disagreement] = model_.predict(molecules);
 
   PredictedChunk chunk{.rows = rows.size()};
-  const double* next = predicted.values.data();
+  std::size_t next = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     auto& [line, cells, problem] = rows[i];
-    const std::span values(next, problem.empty() ? targets_.size() : 0);
-    next += values.size();
+    const auto first = std::exchange(next, next + (problem.empty() ? targets_.size() : 0));
+    const auto values = std::span(predicted.values).subspan(first, next - first);
     if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
       problem = "the prediction is not finite";
     }
     if (problem.empty()) {
       for (std::size_t t = 0; t < targets_.size(); ++t) {
-        const auto half_width = targets_[t].half_width;
+        const auto& calibration = targets_[t].calibration;
+        auto half_width = calibration.half_width;
+        if (half_width) *half_width *= calibration.widening(disagreement.values[first + t]);
         cells.push_back(show(values[t]));
         cells.push_back(half_width ? show(values[t] - *half_width) : "");
         cells.push_back(half_width ? show(values[t] + *half_width) : "");

@@ -37,7 +37,7 @@ class ChunkPredictor {
 
  private:
   struct Target {
-    std::optional<double> half_width;
+    Calibration calibration;
     std::optional<std::size_t> column;  // of its measured values
     table::NumberStyle style;
   };

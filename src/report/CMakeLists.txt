@@ -20,7 +20,8 @@ configure_file(page/assets.cpp.in assets.cpp @ONLY)
 mogat_library(report
   SOURCES explanation.cpp klopman.cpp report.cpp standings.cpp tables.cpp text.cpp verdict.cpp
           page/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
-          sections/comparisons.cpp sections/predictions.cpp sections/published.cpp
-          sections/record.cpp sections/scores.cpp sections/search.cpp sections/solubility.cpp
+          sections/comparisons.cpp sections/ensembles.cpp sections/predictions.cpp
+          sections/published.cpp sections/record.cpp sections/scores.cpp sections/search.cpp
+          sections/solubility.cpp
   PUBLIC mogat::draw mogat::statistics mogat::store
   PRIVATE Boost::headers pantor::inja ZLIB::ZLIB)

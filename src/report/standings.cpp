@@ -91,7 +91,13 @@ Standings Standings::of(const store::Study& study, const store::DatasetResult& d
   std::optional<ModelPair> pair;
   if (declared.size() == 2) pair = {declared[0], declared[1]};
   standings.ranking = Ranking::of(rmse, standings.overlap, pair);
-  if (compared > 0) standings.digits = Digits::for_size(mean(entries[0]));
+  if (compared == 0) return standings;
+  standings.digits = Digits::for_size(mean(entries[0]));
+  for (const auto& model : dataset.combined) {
+    if (!std::ranges::includes(scored_splits(model, target), entries[0].splits)) continue;
+    standings.combined.push_back({&model, entries[0].splits});
+  }
+  std::ranges::stable_sort(standings.combined, {}, mean);
   return standings;
 }
 
@@ -101,6 +107,11 @@ std::vector<Entry> Standings::plotted() const {
   return shown;
 }
 
+const Entry* Standings::blend() const {
+  const auto entry = std::ranges::find(combined, store::kBlend, &Entry::name);
+  return entry == combined.end() ? nullptr : &*entry;
+}
+
 const Entry* Standings::find(std::string_view model) const {
   const auto entry = std::ranges::find(entries, model, &Entry::name);
   return entry == entries.end() ? nullptr : &*entry;
@@ -108,6 +119,11 @@ const Entry* Standings::find(std::string_view model) const {
 
 std::vector<double> Standings::scores(const Entry& entry, double Metrics::* metric) const {
   return entry.each([&](const store::Tested& tested) { return tested.scores[target].*metric; });
+}
+
+PairedTest Standings::gain(std::vector<double> before, const std::vector<double>& after) const {
+  std::ranges::transform(before, after, before.begin(), std::minus());
+  return PairedTest::of(before, overlap);
 }
 
 bool Standings::is_built_in(std::string_view name) const {

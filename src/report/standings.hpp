@@ -30,6 +30,8 @@ struct Standings {
   // First those that are compared, best first, all on the same splits. Then those with too few
   // results for that, on the splits that they have.
   std::vector<Entry> entries;
+  // The blend and the ensembles, best first, on the splits of those compared. They are not ranked.
+  std::vector<Entry> combined;
   Ranking ranking;  // its indices are those of `entries`
   double overlap;   // test rows / training rows, of those that have a value for this target
   Digits digits;    // for errors in the target's unit
@@ -40,8 +42,11 @@ struct Standings {
   std::span<const Entry> compared() const { return std::span(entries).first(ranking.order.size()); }
   // Those worth a plot: the floor would only stretch the axes, unless it is alone.
   std::vector<Entry> plotted() const;
+  const Entry* blend() const;
   const Entry* find(std::string_view model) const;
   std::vector<double> scores(const Entry& entry, double Metrics::* metric = &Metrics::rmse) const;
+  // Of `before` less `after`, which hold an RMSE for each of the same splits.
+  PairedTest gain(std::vector<double> before, const std::vector<double>& after) const;
 
   const std::string& unit() const { return table->units.at(target); }
   // Whether this is the measured column of that built-in dataset, and not a file of the same name.

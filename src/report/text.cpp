@@ -6,6 +6,7 @@
 #include <format>
 
 #include "core/error.hpp"
+#include "store/results.hpp"
 
 namespace mogat::report {
 namespace {
@@ -42,7 +43,13 @@ std::string grouped(std::int64_t count) {
 
 }  // namespace
 
-std::string model_label(std::string_view model) { return std::string(look_of(model).label); }
+std::string model_label(std::string_view model) {
+  if (model == store::kBlend) return "Blend";
+  const bool ensemble = model.ends_with(store::kEnsembleSuffix);
+  if (ensemble) model.remove_suffix(store::kEnsembleSuffix.size());
+  return std::string(look_of(model).label) + (ensemble ? " ensemble" : "");
+}
+
 std::string model_colour(std::string_view model) { return std::string(look_of(model).colour); }
 Cell model_cell(std::string_view model) { return {model_label(model), {std::string(model)}}; }
 Column model_column() { return {"Model", {"model"}, Align::kLeft}; }

@@ -119,6 +119,13 @@ void describe_power(const Standings& standings, Sentences& sentences) {
   }
 }
 
+void describe_blend(const Standings& standings, Sentences& sentences) {
+  const auto* blend = standings.blend();
+  if (blend == nullptr) return;
+  sentences.push_back(std::format("The blend, which mogat predict uses, has a test RMSE of {}.",
+                                  standings.digits(summarise(standings.scores(*blend)))));
+}
+
 void describe_limits(const Standings& standings, Sentences& sentences) {
   const auto planned = standings.table->splits.size();
   if (const auto used = standings.entries[0].splits.size(); used < planned) {
@@ -158,6 +165,7 @@ Verdict judge(const Standings& standings) {
   describe_gaps(standings, verdict.details);
   describe_declared(standings, verdict.details);
   describe_power(standings, verdict.details);
+  describe_blend(standings, verdict.details);
   describe_limits(standings, verdict.details);
   return verdict;
 }

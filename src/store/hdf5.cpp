@@ -120,15 +120,14 @@ std::vector<FinishedJob> get_trials(const Group& group) {
   return jobs;
 }
 
-void put_selection(Group group, const Selection& selection, const Table& table,
-                   const ModelResult& model) {
+void put_scores(Group& group, const Selection& selection, const Table& table,
+                const ModelResult& model) {
   const auto targets = table.measured.columns;
   const auto splits = model.splits.size();
   Targets rmse{targets, std::vector(splits * targets, kAbsent)};
   Targets r2 = rmse;
   Targets mae = rmse;
   std::vector flops(splits, kAbsent);
-  std::vector trial(splits, -1);
   for (std::size_t k = 0; k < splits; ++k) {
     const auto& tested = model.splits[k].*selection.trial;
     if (!tested) continue;
@@ -138,7 +137,6 @@ void put_selection(Group group, const Selection& selection, const Table& table,
       mae.at(k, t) = tested->scores[t].mae;
     }
     flops[k] = tested->job.outcome.flops;
-    trial[k] = tested->job.key.trial;
     const auto& test = table.splits[k].test;
     auto split = group.createGroup(split_name(k));
     put(split, "row", column(test, [&](auto index) { return table.rows[index]; }));
@@ -149,9 +147,58 @@ void put_selection(Group group, const Selection& selection, const Table& table,
   put(group, "r2", r2);
   put(group, "mae", mae);
   put(group, "flops", flops);
-  put(group, "trial", trial);
   put(group, "finished",
       column(model.splits, [](const auto& split) -> int { return split.finished; }));
+}
+
+void put_selection(Group group, const Selection& selection, const Table& table,
+                   const ModelResult& model) {
+  put_scores(group, selection, table, model);
+  put(group, "trial", column(model.splits, [&](const SearchResult& split) {
+        const auto& tested = split.*selection.trial;
+        return tested ? tested->job.key.trial : -1;
+      }));
+}
+
+void put_combined(Group group, const Table& table, const ModelResult& model) {
+  put_scores(group, kSelections[0], table, model);
+  for (std::size_t k = 0; k < model.splits.size(); ++k) {
+    const auto& members = model.splits[k].members;
+    if (members.empty()) continue;
+    Targets weights{.columns = table.measured.columns};
+    for (const auto& member : members) weights.values.append_range(member.weights);
+    auto listed = group.createGroup(split_name(k) + "/members");
+    put(listed, "model", column(members, [](const auto& m) { return m.job.search.model; }));
+    put(listed, "trial", column(members, [](const auto& m) { return m.job.trial; }));
+    put(listed, "weight", weights);
+  }
+}
+
+ModelResult get_combined(const Group& group, const std::string& name, const Table& table,
+                         int epochs) {
+  const auto flops = group.getDataSet("flops").read<std::vector<double>>();
+  const auto finished = group.getDataSet("finished").read<std::vector<int>>();
+  ModelResult model{name};
+  for (int k = 0; k < std::ssize(table.splits); ++k) {
+    auto& result = model.splits.emplace_back(finished.at(k) != 0);
+    if (!group.exist(split_name(k))) continue;
+    const auto split = group.getGroup(split_name(k));
+    const auto models = split.getDataSet("members/model").read<std::vector<std::string>>();
+    const auto trials = split.getDataSet("members/trial").read<std::vector<int>>();
+    Targets weights;
+    get(split, "members/weight", weights);
+    check_shape(weights, models.size(), table);
+    for (std::int32_t i = 0; i < std::ssize(models); ++i) {
+      result.members.push_back(
+          {{{table.name, models[i], k}, trials.at(i), epochs}, weights.select({&i, 1}).values});
+    }
+    Targets predicted;
+    get(split, "predicted", predicted);
+    result.chosen =
+        score_on_test({.key = {{table.name, name, k}}, .outcome = {.flops = flops.at(k)}},
+                      std::move(predicted), table);
+  }
+  return model;
 }
 
 void get_selection(const Group& group, const Selection& selection, const Results& results,
@@ -193,9 +240,16 @@ Results get_results(const Group& root) {
                   .jobs = get_trials(root.getGroup("trials")),
                   .planned_jobs = root.getAttribute("planned_jobs").read<std::int64_t>()};
   for (const auto& name : root.getAttribute("datasets").read<std::vector<std::string>>()) {
-    auto& [table, models] =
+    auto& [table, models, combined] =
         results.datasets.emplace_back(get_table(root.getGroup("datasets/" + name), name));
+    const auto add_combined = [&](const std::string& model) {
+      const auto path = join({"combined", name, model}, "/");
+      if (!root.exist(path)) return;
+      combined.push_back(get_combined(root.getGroup(path), model, table, results.study.epochs));
+    };
+    add_combined(kBlend);
     for (const auto& space : results.study.models) {
+      add_combined(ensemble_name(space.name));
       auto& model = models.emplace_back(space.name, std::vector<SearchResult>(table.splits.size()));
       for (const auto& selection : kSelections) {
         const auto group = root.getGroup(join({selection.group, name, model.name}, "/"));
@@ -227,7 +281,7 @@ std::string to_hdf5(const Results& results) {
   root.createAttribute(
       "datasets", column(results.datasets, [](const auto& dataset) { return dataset.table.name; }));
   put_trials(root.createGroup("trials"), results.jobs);
-  for (const auto& [table, models] : results.datasets) {
+  for (const auto& [table, models, combined] : results.datasets) {
     auto group = root.createGroup("datasets/" + table.name);
     each_table_field(table,
                      [&](const std::string& path, const auto& value) { put(group, path, value); });
@@ -236,6 +290,9 @@ std::string to_hdf5(const Results& results) {
         const auto path = join({selection.group, table.name, model.name}, "/");
         put_selection(root.createGroup(path), selection, table, model);
       }
+    }
+    for (const auto& model : combined) {
+      put_combined(root.createGroup(join({"combined", table.name, model.name}, "/")), table, model);
     }
   }
   file.flush();

@@ -73,13 +73,15 @@ std::vector<const Ended*> History::jobs() const {
   return result;
 }
 
-std::map<SearchKey, const Ended*> History::leaders() const {
-  std::map<SearchKey, const Ended*> result;
+Leaders History::leaders() const {
+  const auto loss = [](const Ended* end) { return end->job.outcome.valid_rmse; };
+  Leaders result;
   for (const auto* end : jobs()) {
     const auto& [key, config, outcome] = end->job;
     if (outcome.failed() || key.max_epochs != study.epochs) continue;
-    auto& leader = result[key.search];
-    if (leader == nullptr || outcome.valid_rmse < leader->job.outcome.valid_rmse) leader = end;
+    auto& best = result[key.search];
+    best.insert(std::ranges::upper_bound(best, outcome.valid_rmse, {}, loss), end);
+    if (best.size() > kEnsembleSize) best.pop_back();
   }
   return result;
 }

@@ -21,6 +21,10 @@ struct Losses {
   std::string last_cause;
 };
 
+// The best full fits of each search on its validation rows: kEnsembleSize at most, and the best
+// first. A tie goes to the earlier trial.
+using Leaders = std::map<SearchKey, std::vector<const Ended*>>;
+
 // The state that a journal's events add up to.
 struct History {
   Study study;
@@ -38,8 +42,7 @@ struct History {
   bool finished() const;
   // The jobs that count, in the order of their keys.
   std::vector<const Ended*> jobs() const;
-  // The best full fit of each search, on its validation rows. A tie goes to the earlier trial.
-  std::map<SearchKey, const Ended*> leaders() const;
+  Leaders leaders() const;
 };
 
 struct Replay {

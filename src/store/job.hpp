@@ -11,6 +11,9 @@ namespace mogat::store {
 // Marks a figure that does not exist, such as the score of a failed job or the FLOPs of trees.
 inline constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
 
+// The most fits in a search's ensemble, and so the number whose weights a study keeps.
+inline constexpr std::size_t kEnsembleSize = 3;
+
 // One model is tuned on one split of one dataset, apart from all others.
 struct SearchKey {
   std::string dataset;

@@ -63,7 +63,7 @@ class Journal {
 bool in_use(const std::filesystem::path& folder);
 
 Predictions read_predictions(const std::filesystem::path& folder, const Extent& extent);
-// They are kept for the jobs that lead their search.
+// They are kept for the jobs that are among their search's Leaders.
 std::string read_weights(const std::filesystem::path& folder, const JobKey& job);
 
 }  // namespace mogat::store

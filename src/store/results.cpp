@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/file.hpp"
+#include "store/ensembles.hpp"
 #include "store/hdf5.hpp"
 #include "store/journal.hpp"
 
@@ -37,11 +38,15 @@ const ModelResult* validation_winner(const DatasetResult& dataset) {
   return winner;
 }
 
+void check_shape(const Targets& predicted, std::size_t rows, const Table& table) {
+  const auto columns = table.measured.columns;
+  if (predicted.columns == columns && predicted.values.size() == rows * columns) return;
+  throw InputError("the stored predictions do not fit the rows of " + table.name);
+}
+
 Tested score_on_test(FinishedJob job, Targets predicted, const Table& table) {
   const auto measured = table.measured.select(table.splits.at(job.key.search.split).test);
-  if (predicted.columns != measured.columns || predicted.values.size() != measured.values.size()) {
-    throw InputError("the stored predictions do not fit the test rows of " + table.name);
-  }
+  check_shape(predicted, measured.rows(), table);
   Tested tested{.job = std::move(job), .predicted = std::move(predicted)};
   for (std::size_t target = 0; target < measured.columns; ++target) {
     tested.scores.push_back(score(measured.column(target), tested.predicted.column(target)));
@@ -62,7 +67,7 @@ Results derive_results(const History& history, const fs::path& folder) {
       return score_on_test(end.job, read_predictions(folder, end.predictions).test, table);
     };
     SearchResult result{.finished = history.searched.contains(key)};
-    if (leaders.contains(key)) result.chosen = tested(*leaders.at(key));
+    if (leaders.contains(key)) result.chosen = tested(*leaders.at(key).front());
     const auto first = history.ended.find({key, 0, history.study.epochs});
     if (first != history.ended.end() && !first->second.job.outcome.failed()) {
       result.untuned = tested(first->second);
@@ -77,6 +82,7 @@ Results derive_results(const History& history, const fs::path& folder) {
         model.splits.push_back(search_result(table, {table.name, space.name, split}));
       }
     }
+    dataset.combined = combine(dataset, leaders, folder);
   }
   return results;
 }

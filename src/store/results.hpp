@@ -19,6 +19,16 @@ struct Tested {
   std::vector<Metrics> scores;  // one a target
 };
 
+inline constexpr const char* kBlend = "blend";
+inline constexpr std::string_view kEnsembleSuffix = "-ensemble";
+inline std::string ensemble_name(std::string model) { return model += kEnsembleSuffix; }
+
+// A fit's part in an ensemble or a blend.
+struct Member {
+  JobKey job;
+  std::vector<double> weights;  // one a target; each sums to 1 over the members
+};
+
 // Of one model on one split.
 struct SearchResult {
   // False while jobs remain. `chosen` is then only the leader so far.
@@ -27,6 +37,8 @@ struct SearchResult {
   std::optional<Tested> chosen;
   // Trial 0, with the model's defaults. Absent unless it succeeded.
   std::optional<Tested> untuned;
+  // For an ensemble or a blend, whose `chosen` is the weighted mean of these and is no real job.
+  std::vector<Member> members;
 };
 
 struct ModelResult {
@@ -36,7 +48,8 @@ struct ModelResult {
 
 struct DatasetResult {
   Table table;
-  std::vector<ModelResult> models;  // in the study's order
+  std::vector<ModelResult> models;    // in the study's order
+  std::vector<ModelResult> combined;  // the blend, then the ensembles
 };
 
 struct Results {
@@ -52,6 +65,9 @@ struct Results {
 // The model whose chosen trials have the least mean validation RMSE, among the models that have
 // one on every split. Null when there is none.
 const ModelResult* validation_winner(const DatasetResult& dataset);
+
+// Throws InputError unless there is a prediction for each target of that many rows.
+void check_shape(const Targets& predicted, std::size_t rows, const Table& table);
 
 // Scores a job's predictions for the test rows of its split. Throws InputError if they do not fit.
 Tested score_on_test(FinishedJob job, Targets predicted, const Table& table);

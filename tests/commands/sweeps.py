@@ -7,6 +7,7 @@ from pathlib import Path
 from subprocess import PIPE, TimeoutExpired
 
 import h5py
+import numpy as np
 from conftest import ENVIRONMENT
 
 # These say where and how fast a job ran. All else must repeat bit for bit.
@@ -54,6 +55,14 @@ def events(folder, kind=None):
     path = folder / "journal.jsonl"
     lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
     return [event for event in map(json.loads, lines) if kind in (None, event["event"])]
+
+
+def job_predictions(folder, end):
+    """The validation and test predictions of the job of an `end` line."""
+    data = (folder / "predictions.bin").read_bytes()[end["offset"] :][: end["size"]]
+    count = int(np.frombuffer(data, "<u8")[1])
+    values = np.frombuffer(data, "<f8")
+    return values[2 : 2 + count], values[4 + count :]
 
 
 def key(event):

@@ -126,16 +126,21 @@ def test_too_few_rows_give_no_interval_and_a_reason(mogat, train, tmp_path, mode
     assert "needs 9 held-out molecules, and training had 1" in done.stderr
 
 
-def test_a_sweeps_folder_stands_for_its_winner(sweep, predict, small_csv, tmp_path):
-    flags = ("--models", "mean,svm", "--trials", 1, "--splits", 2)
+def test_a_sweeps_folder_stands_for_its_blend_or_else_its_winner(
+    sweep, predict, small_csv, tmp_path
+):
+    flags = ("--models", "mean,svm", "--trials", 4, "--splits", 2)
     sweep("--dataset", small_csv, *flags, "--out", tmp_path / "s")
-    assert predict(tmp_path / "s", "CCO") == predict(tmp_path / "s/models/small/svm.mogat", "CCO")
+    blend, svm = (tmp_path / f"s/models/small/{name}.mogat" for name in ("blend", "svm"))
+    assert predict(tmp_path / "s", "CCO") == predict(blend, "CCO") != predict(svm, "CCO")
+    blend.unlink()
+    assert predict(tmp_path / "s", "CCO") == predict(svm, "CCO")
 
 
 DAMAGE = {
     "cut short": lambda data: data[: len(data) // 2],
     "checksum does not match": lambda data: data[:-1] + bytes([data[-1] ^ 1]),
-    "upgrade MoGAT": lambda data: data[:8] + b"\x02" + data[9:],
+    "upgrade MoGAT": lambda data: data[:8] + b"\x03" + data[9:],
     "is not a MoGAT model file": lambda data: b"smiles\nCCO\n",
 }
 

@@ -115,11 +115,21 @@ def test_scores_and_comparisons_match_scipy_and_statsmodels(esol):
         rmse = {model: group["rmse"][:] for model, group in results["best/esol"].items()}
         splits = results["datasets/esol/splits"].values()
         overlap = sum(len(s["test"]) for s in splits) / sum(len(s["train"]) for s in splits)
+        combined = {name: group["rmse"][:] for name, group in results["combined/esol"].items()}
     scores = table(esol, "esol-scores")
-    assert [row["model"] for row in scores] == sorted(rmse, key=lambda model: rmse[model].mean())
+    every = rmse | combined
+    order = sorted(every, key=lambda name: (name in combined, every[name].mean()))
+    assert [row["model"] for row in scores] == order
     for row in scores:
-        assert float(row["rmse"]) == pytest.approx(rmse[row["model"]].mean())
-        assert float(row["rmse_sd"]) == pytest.approx(rmse[row["model"]].std(ddof=1))
+        assert float(row["rmse"]) == pytest.approx(every[row["model"]].mean())
+        assert float(row["rmse_sd"]) == pytest.approx(every[row["model"]].std(ddof=1))
+    gains = table(esol, "esol-ensembles")
+    assert {row["model"] for row in gains} == set(combined)
+    for row in gains:
+        against = order[0] if row["model"] == "blend" else row["model"].removesuffix("-ensemble")
+        assert float(row["gain"]) == pytest.approx((rmse[against] - every[row["model"]]).mean())
+    weights = [float(row["weight"]) for row in table(esol, "esol-blend")]
+    assert sum(weights) == pytest.approx(1)
 
     pairs = table(esol, "esol-pairs")
     assert len(pairs) == len(list(itertools.combinations(rmse, 2)))
@@ -161,7 +171,8 @@ def test_the_command_repeats_the_sweeps_report(mogat, esol):
 def test_the_results_file_alone_gives_the_same_tables(mogat, esol, tmp_path):
     shutil.copy(esol / "results.h5", tmp_path)
     assert "ESOL: " in mogat("report", tmp_path).stdout
-    assert table(tmp_path, "esol-pairs") == table(esol, "esol-pairs")
+    for name in ("esol-pairs", "esol-scores", "esol-ensembles", "esol-blend"):
+        assert table(tmp_path, name) == table(esol, name)
     assert "MoGAT is not explained" in (tmp_path / "report.html").read_text()
 
 

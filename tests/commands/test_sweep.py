@@ -6,9 +6,10 @@ import re
 import h5py
 import numpy as np
 import pytest
-from sweeps import differences, stored, trials
+from sweeps import differences, events, job_predictions, stored, trials
 
 MODELS = ("mogat", "attentivefp", "svm", "mean")
+COMBINED = ("blend", "mogat-ensemble", "attentivefp-ensemble", "svm-ensemble")
 STUDY = ("--models", "mogat,attentivefp,svm", "--trials", 4, "--epochs", 10, "--pruner", "halving")
 STUDY += ("--set", "width=16:32,layers=2:3")
 
@@ -30,6 +31,11 @@ def study(mpirun, small_csv, splits, tmp_path_factory):
     return folder, done.stdout
 
 
+def predictions(mogat, model, table):
+    rows = list(csv.DictReader(mogat("predict", model, table).stdout.splitlines()))
+    return {key: np.array([float(row[key]) for row in rows]) for key in ("predicted", "upper")}
+
+
 def test_help_lists_the_options(sweep):
     text = sweep("--help").stdout
     for flag in ("--dataset", "--models", "--trials", "--set", "--out", "--dry-run", "STUDY.toml"):
@@ -40,8 +46,9 @@ def test_the_table_follows_from_the_stored_predictions(study, small_csv):
     folder, table = study
     measured = np.array([float(row["expt"]) for row in csv.DictReader(small_csv.open())])
     with h5py.File(folder / "results.h5") as results:
-        for model in MODELS:
-            best = results[f"best/small/{model}"]
+        groups = {**results["best/small"], **results["combined/small"]}
+        assert set(groups) == {*MODELS, *COMBINED}
+        for model, best in groups.items():
             rmse, r2 = [], []
             for split in (best["split0"], best["split1"]):
                 truth = measured[split["row"][()]]
@@ -69,7 +76,7 @@ def test_a_seed_repeats_bit_for_bit_without_mpirun(study, sweep, small_csv, spli
 
 
 def test_test_targets_change_no_prediction_and_no_selection(
-    study, sweep, small_csv, splits, tmp_path
+    study, mogat, sweep, small_csv, splits, tmp_path
 ):
     header, *rows = csv.reader(small_csv.open())
     for index in range(0, len(rows), 8):
@@ -80,16 +87,51 @@ def test_test_targets_change_no_prediction_and_no_selection(
 
     changed = {name.rsplit("/", 1)[1] for name in differences(tmp_path, study[0])}
     # A model file holds its test residuals, for its intervals.
-    scores = {"measured", "digest", "rmse", "r2", "mae"} | {f"{model}.mogat" for model in MODELS}
-    assert changed == scores
-    assert "best/small/mogat/split1/predicted" in stored(tmp_path)
+    files = {f"{model}.mogat" for model in (*MODELS, "blend")}
+    assert changed == {"measured", "digest", "rmse", "r2", "mae"} | files
+    compared = {"best/small/mogat/split1/predicted"} | {
+        f"combined/small/{name}/split1/{array}"
+        for name in COMBINED
+        for array in ("predicted", "members/trial", "members/weight")
+    }
+    assert compared <= set(stored(tmp_path))
+    before, after = (predictions(mogat, folder, small_csv) for folder in (study[0], tmp_path))
+    assert before["predicted"].tolist() == after["predicted"].tolist()
 
 
-def test_a_kept_model_averages_the_chosen_trials(study, mogat, small_csv, tmp_path):
-    model = study[0] / "models" / "small" / "mogat.mogat"
-    mogat("predict", model, small_csv, "--out", tmp_path / "predicted.csv")
-    rows = list(csv.DictReader((tmp_path / "predicted.csv").open()))
+@pytest.mark.parametrize(
+    ("path", "group"),
+    [("models/small/mogat.mogat", "best/small/mogat"), ("", "combined/small/blend")],
+)
+def test_a_kept_model_and_the_folder_average_their_splits(study, mogat, small_csv, path, group):
     with h5py.File(study[0] / "results.h5") as results:
-        best = results["best/small/mogat"]
-        expected = (best["split0/predicted"][()] + best["split1/predicted"][()]) / 2
-    assert [float(row["predicted"]) for row in rows[::8]] == pytest.approx(expected, abs=1e-3)
+        expected = np.mean([results[f"{group}/split{k}/predicted"] for k in (0, 1)], axis=0)
+    predicted = predictions(mogat, study[0] / path, small_csv)["predicted"]
+    assert predicted[::8] == pytest.approx(expected, abs=1e-3)
+
+
+def test_an_ensemble_is_the_mean_of_the_best_fits_on_validation(study):
+    fits = [end for end in events(study[0], "end") if (end["model"], end["split"]) == ("svm", 1)]
+    best = sorted(fits, key=lambda end: end["valid_rmse"])[:3]
+    best = [end for end in best if end["valid_rmse"] <= 1.5 * best[0]["valid_rmse"]]
+    assert 1 < len(best) < len(fits)
+    with h5py.File(study[0] / "results.h5") as results:
+        ensemble = results["combined/small/svm-ensemble/split1"]
+        assert list(ensemble["members/trial"]) == [end["trial"] for end in best]
+        expected = np.mean([job_predictions(study[0], end)[1] for end in best], axis=0)
+        assert ensemble["predicted"][()] == pytest.approx(expected)
+
+
+def test_the_blends_intervals_widen_where_its_members_disagree(study, mogat, small_csv):
+    ends = {(end["model"], end["split"], end["trial"]): end for end in events(study[0], "end")}
+    variance = 0
+    with h5py.File(study[0] / "results.h5") as results:
+        for k in (0, 1):
+            split = results[f"combined/small/blend/split{k}"]
+            members = zip(split["members/model"].asstr(), split["members/trial"], strict=True)
+            each = [job_predictions(study[0], ends[model, k, trial])[1] for model, trial in members]
+            variance += split["members/weight"][()] @ (each - split["predicted"][()]) ** 2
+    columns = predictions(mogat, study[0], small_csv)
+    widths = (columns["upper"] - columns["predicted"])[::8]
+    assert np.corrcoef(variance, widths**2)[0, 1] > 0.999
+    assert widths.max() > 1.2 * widths.min()

@@ -1,1 +1,1 @@
-mogat_test(core SOURCES core_test.cpp LINK mogat::core)
+mogat_test(core SOURCES blend_test.cpp core_test.cpp LINK mogat::core)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "baselines/baselines.hpp"
@@ -57,13 +58,16 @@ TEST(ModelFile, BlendsMembersOfDifferentModelsByWeight) {
   fits[0].weights = {3};
   const auto file = parse_model(to_bytes(assemble_model("blend", freesolv(), fits)));
   const auto& test = freesolv().splits[0].test;
-  const auto predicted = Predictor(file, find).predict(freesolv().select(test));
+  const auto [predicted, disagreement] = Predictor(file, find).predict(freesolv().select(test));
   ASSERT_EQ(file.residual_rows, test);
   for (std::size_t i = 0; i < test.size(); ++i) {
     const double blend =
         0.75 * fits[0].test_predicted.at(i, 0) + 0.25 * fits[1].test_predicted.at(i, 0);
     EXPECT_NEAR(predicted.at(i, 0), blend, 1e-9);
     EXPECT_NEAR(file.residuals.at(i, 0), freesolv().targets.at(test[i], 0) - blend, 1e-9);
+    const double gap = fits[0].test_predicted.at(i, 0) - fits[1].test_predicted.at(i, 0);
+    EXPECT_NEAR(disagreement.at(i, 0), 0.75 * 0.25 * gap * gap, 1e-9);
+    EXPECT_NEAR(file.disagreements.at(i, 0), disagreement.at(i, 0), 1e-9);
   }
 }
 
@@ -144,6 +148,22 @@ TEST(Conformal, CoversNinetyPercentOfUniformErrors) {
     covered += *calibrate(residuals, rows).half_width;
   }
   EXPECT_NEAR(covered / kRepeats, 0.9, 0.005);
+}
+
+TEST(Conformal, CoversEasyAndHardMoleculesAlikeWhenDisagreementTellsThemApart) {
+  Random random(5);
+  std::vector<std::int32_t> rows(4000);
+  std::ranges::iota(rows, 0);
+  std::vector<double> residuals;
+  std::vector<double> disagreements;
+  for (const int row : rows) {
+    const bool hard = row % 2 == 0;
+    residuals.push_back(random.uniform(-1, 1) * (hard ? std::numbers::sqrt3 : 1));
+    disagreements.push_back(hard ? 5 : 0);
+  }
+  const auto calibration = calibrate(residuals, rows, disagreements);
+  EXPECT_NEAR(*calibration.half_width * calibration.widening(0), 0.9, 0.02);
+  EXPECT_NEAR(*calibration.half_width * calibration.widening(5) / std::numbers::sqrt3, 0.9, 0.02);
 }
 
 class DescriptorModel : public testing::TestWithParam<std::string> {};

@@ -8,13 +8,13 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace mogat;
   static const auto molecule = chem::featurise("CC(=O)Oc1ccccc1C(=O)O", /*descriptors=*/true);
-  const SealedFormat format{"MoGATmdl", 1, "model file"};
-  std::string_view contents(data, size);
+  const SealedFormat format{"MoGATmdl", 2, "model file"};
+  std::string contents(data, size);
   try {
     contents = format.unseal(contents);
   } catch (const InputError&) {
     // The checksum stops nearly every mutation, and what lies behind it must be safe too.
-    contents.remove_prefix(std::min(size, format.seal("").size()));
+    contents.erase(0, format.seal("").size());
   }
   try {
     const Predictor model(parse_model(contents), cli::find_model);

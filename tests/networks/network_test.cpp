@@ -139,6 +139,16 @@ TEST_P(Network, Bf16GradientIsCloseToFp32) {
   EXPECT_LT(gap, GetParam() == "weave" ? 0.3 : 0.15);
 }
 
+TEST_P(Network, Int16GradientIsCloseToFp32) {
+  const Data many(60);
+  auto lessons = subject.course(many);
+  const auto lesson = lessons.lesson(many.rows, 0);
+  const auto gap = distance(subject.gradient(lesson, ops::fastest_backend(Precision::int16)),
+                            subject.gradient(lesson, fused()));
+  EXPECT_GT(gap, 0);
+  EXPECT_LT(gap, 0.03);
+}
+
 TEST_P(Network, FusedAdamFollowsItsTwin) {
   std::vector<Tensor> changes;
   for (const auto backend : {ops::fastest_backend, ops::twins_backend}) {

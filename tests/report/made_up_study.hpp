@@ -81,8 +81,7 @@ class MadeUpStudy {
   }
 
   // Most of a molecule's error is the same for every model, as it is for real ones.
-  Targets predict(const store::Table& table, int split, double error) {
-    const auto& rows = table.splits[split].test;
+  Targets predict(const store::Table& table, const std::vector<std::int32_t>& rows, double error) {
     auto predicted = table.measured.select(rows);
     for (std::size_t i = 0; double& value : predicted.values) {
       Random shared(rows[i++ / predicted.columns]);
@@ -114,7 +113,9 @@ class MadeUpStudy {
         outcome = {.failure = "the loss is not finite"};
       }
       journal.end({{key, trial, study_.epochs}, config, outcome},
-                  {.test = predict(table, split, error)}, "");
+                  {.valid = predict(table, table.splits[split].valid, error),
+                   .test = predict(table, table.splits[split].test, error)},
+                  "");
     }
     journal.finish_search({key, study_.trials});
   }

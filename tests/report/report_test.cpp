@@ -97,7 +97,8 @@ TEST(Verdict, NamesAModelThatBeatsAllOthers) {
   const auto verdict = report_of({{"gcn", 1.5}, {"svm", 0.5}}, alcohols(10)).verdicts.at(0);
   EXPECT_EQ(verdict.winner, "svm");
   EXPECT_THAT(verdict.headline, HasSubstr("The best model is SVM"));
-  EXPECT_THAT(verdict.details, ElementsAre(HasSubstr("Clearly behind: GCN by ")));
+  EXPECT_THAT(verdict.details,
+              ElementsAre(HasSubstr("Clearly behind: GCN by "), HasSubstr("The blend")));
 }
 
 TEST(Verdict, NamesThoseThatCannotBeToldApart) {
@@ -147,7 +148,9 @@ TEST(Report, OfAnUnfinishedStudyComparesOnSharedSplitsAndNamesNoWinner) {
   EXPECT_THAT(document.warnings,
               ElementsAre(HasSubstr("36 of 60 jobs"),
                           HasSubstr("GCN on 2 of 10 splits and Weave on 10 of 10 splits")));
-  EXPECT_THAT(column(named(document, "assay-scores"), "Splits"), ElementsAre("8", "8", "8", "0"));
+  // The blend and two ensembles come last.
+  EXPECT_THAT(column(named(document, "assay-scores"), "Splits"),
+              ElementsAre("8", "8", "8", "0", "8", "8", "8"));
 }
 
 TEST(Report, CanBeMadeAtAnyStageOfAStudy) {

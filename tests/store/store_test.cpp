@@ -78,7 +78,7 @@ void expect_study(const Results& results) {
   EXPECT_EQ(results.jobs[3].outcome.failure, "diverged");
   EXPECT_TRUE(std::isnan(results.jobs[3].outcome.valid_rmse));
 
-  const auto& [table, models] = results.datasets.at(0);
+  const auto& [table, models, combined] = results.datasets.at(0);
   EXPECT_EQ(encode(Event(Began{.tables = {table}})),
             encode(Event(Began{.tables = began().tables})));
   const auto& search = models.at(0).splits.at(0);
@@ -88,6 +88,12 @@ void expect_study(const Results& results) {
   EXPECT_EQ(search.chosen->scores.at(1).rmse, 2);
   EXPECT_EQ(search.untuned->scores.at(0).mae, 0.25);
   EXPECT_FALSE(models[0].splits.at(1).chosen);
+  // The default is too far behind to join it.
+  ASSERT_EQ(combined.size(), 1);
+  EXPECT_EQ(combined[0].splits.at(0).members.at(0).job, key(1));
+  EXPECT_THAT(combined[0].splits[0].members[0].weights, testing::ElementsAre(1, 1));
+  EXPECT_EQ(combined[0].splits[0].chosen->predicted, search.chosen->predicted);
+  EXPECT_FALSE(combined[0].splits.at(1).chosen);
   EXPECT_EQ(validation_winner(results.datasets[0]), nullptr);
 }
 

@@ -81,9 +81,11 @@ struct Folder {
       lines.push_back(store::encode(store::Event(store::Started{key})) + store::encode(config) +
                       to_string(outcome.valid_rmse) + outcome.failure);
     }
-    for (const auto& [search, leader] : all.leaders()) {
-      lines.push_back(std::to_string(leader->job.key.trial) +
-                      store::read_weights(scratch.path(), leader->job.key));
+    for (const auto& [search, leaders] : all.leaders()) {
+      for (const auto* leader : leaders) {
+        lines.push_back(std::to_string(leader->job.key.trial) +
+                        store::read_weights(scratch.path(), leader->job.key));
+      }
     }
     return lines;
   }

@@ -11,11 +11,11 @@
 #include "cli/reporting.hpp"
 #include "cli/sweep/estimate.hpp"
 #include "cli/sweep/job.hpp"
+#include "cli/sweep/kept_models.hpp"
 #include "cli/sweep/provenance.hpp"
 #include "cli/sweep/study.hpp"
 #include "cli/sweep/summary.hpp"
 #include "core/parallel.hpp"
-#include "model/model_file.hpp"
 #include "sweep/cluster.hpp"
 #include "sweep/signals.hpp"
 #include "sweep/verdict.hpp"
@@ -89,7 +89,7 @@ class Command {
         results = store::derive_results(history, folder());
         store::write_results(results, folder());
       }
-      if (!stop) publish(results);
+      if (!stop) publish(history, results);
     } catch (const StorageError& error) {
       stop = sweep::Stop{error.what()};
     }
@@ -110,32 +110,14 @@ class Command {
   }
 
   // What a finished study adds to its folder.
-  void publish(const store::Results& results) {
+  void publish(const store::History& history, const store::Results& results) {
     for (std::size_t d = 0; d < datasets_.size(); ++d) {
-      for (const auto& model : results.datasets[d].models) keep_model(datasets_[d], model);
+      keep_models(datasets_[d], results.datasets[d], history, folder());
     }
     const auto find_model = [&](std::string_view name) -> const ModelSpec& {
       return engine_.model(std::string(name));
     };
     verdicts_ = publish_report(results, folder(), find_model, available_cores()).verdicts;
-  }
-
-  void keep_model(const Dataset& dataset, const store::ModelResult& model) const {
-    std::vector<Fit> fits;
-    for (const auto& split : model.splits) {
-      if (!split.chosen) continue;
-      const auto& job = split.chosen->job;
-      fits.push_back({.model = model.name,
-                      .config = job.config,
-                      .split = job.key.search.split,
-                      .state = store::read_weights(folder(), job.key),
-                      .test_predicted = split.chosen->predicted});
-    }
-    if (fits.empty()) return;
-    const auto path = store::model_path(folder(), dataset.name, model.name);
-    std::error_code ignored;  // writing the file then says what is wrong
-    fs::create_directories(path.parent_path(), ignored);
-    write_model(path, assemble_model(model.name, dataset, std::move(fits)));
   }
 
   void print(const store::Results& results, const std::optional<sweep::Stop>& stop) const {

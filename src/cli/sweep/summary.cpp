@@ -21,10 +21,10 @@ struct Scores {
 };
 
 // By rising test RMSE.
-std::vector<Scores> scores_of(const store::DatasetResult& dataset, std::size_t target) {
+std::vector<Scores> ranked(const std::vector<store::ModelResult>& models, std::size_t target) {
   using store::kAbsent;
   std::vector<Scores> rows;
-  for (const auto& model : dataset.models) {
+  for (const auto& model : models) {
     auto& row = rows.emplace_back(model.name);
     for (const auto& split : model.splits) {
       const auto& chosen = split.chosen;
@@ -40,6 +40,13 @@ std::vector<Scores> scores_of(const store::DatasetResult& dataset, std::size_t t
     const double mean = report::summarise(row.rmse).mean;
     return std::isnan(mean) ? HUGE_VAL : mean;
   });
+  return rows;
+}
+
+// The single models stay apart, as the paper compares them.
+std::vector<Scores> scores_of(const store::DatasetResult& dataset, std::size_t target) {
+  auto rows = ranked(dataset.models, target);
+  rows.append_range(ranked(dataset.combined, target));
   return rows;
 }
 

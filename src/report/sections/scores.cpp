@@ -43,7 +43,8 @@ Table score_table(const Standings& standings) {
       standings.file_name("scores"),
       std::format("{} on {}: mean ± standard deviation over {}. Each split's settings were chosen "
                   "on its own validation rows. Bold marks the first model, and those that are "
-                  "not significantly behind it once the number of comparisons is allowed for.{}",
+                  "not significantly behind it once the number of comparisons is allowed for. "
+                  "The blend and any ensembles follow the single models, and are not ranked.{}",
                   with_unit("Test error", standings.unit()), standings.title(),
                   standings.splits_phrase(), standings.finished ? "" : " The study is unfinished."),
       {model_column(),
@@ -53,7 +54,9 @@ Table score_table(const Standings& standings) {
        {"MAE", {"mae", "mae_sd"}},
        {"Splits", {"splits"}}}};
   const auto& digits = standings.digits;
-  for (const auto& entry : standings.entries) {
+  auto entries = standings.entries;
+  entries.append_range(standings.combined);
+  for (const auto& entry : entries) {
     auto untuned = default_rmse(standings, entry);
     if (!complete(untuned)) untuned.clear();  // a mean over other splits would mislead
     table.rows.push_back({model_cell(entry.name()), digits.cell(summarise(standings.scores(entry))),
@@ -87,9 +90,7 @@ Table tuning_table(const Standings& standings) {
     const auto untuned = default_rmse(standings, entry);
     const auto tuned = standings.scores(entry);
     if (!complete(untuned) || untuned == tuned) continue;
-    std::vector<double> gains(tuned.size());
-    std::ranges::transform(untuned, tuned, gains.begin(), std::minus());
-    const auto test = PairedTest::of(gains, standings.overlap);
+    const auto test = standings.gain(untuned, tuned);
     p_values.push_back(test.p_value());
     table.rows.push_back({model_cell(entry.name()), digits.cell(summarise(untuned).mean),
                           digits.cell(summarise(tuned).mean), digits.cell(test.difference.mean),
@@ -121,7 +122,9 @@ Series trial_costs(const std::string& model, std::span<const store::FinishedJob>
 }  // namespace
 
 Section scores_section(const Standings& standings) {
-  return {"Scores", {score_table(standings), tuning_table(standings), published_table(standings)}};
+  return {"Scores",
+          {score_table(standings), tuning_table(standings), ensemble_table(standings),
+           blend_table(standings), published_table(standings)}};
 }
 
 Table cost_table(const Standings& standings) {

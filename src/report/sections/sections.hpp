@@ -19,6 +19,10 @@ Figure cost_figure(const Standings& standings, std::span<const store::FinishedJo
                    int epochs);
 Table split_table(const Standings& standings);
 
+// ensembles.cpp
+Table ensemble_table(const Standings& standings);
+Table blend_table(const Standings& standings);
+
 // published.cpp
 Table published_table(const Standings& standings);
 

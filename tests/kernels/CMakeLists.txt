@@ -1,0 +1,1 @@
+mogat_test(kernels SOURCES int16_product_test.cpp LINK mogat::cpu_kernels)
