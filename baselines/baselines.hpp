@@ -10,6 +10,7 @@ ModelSpec gcn_spec();
 ModelSpec weave_spec();
 ModelSpec mpnn_spec();
 ModelSpec dmpnn_spec();
+ModelSpec hybrid_spec();
 
 // Models of the whole molecule
 ModelSpec trees_spec();

@@ -1,5 +1,9 @@
-// A graph convolutional network (Kipf and Welling 2017), in the shape that DGL-LifeSci gives it.
+// A graph convolutional network (Kipf and Welling 2017), in the shape that DGL-LifeSci gives it,
+// and `hybrid`, which joins descriptors to its readout.
+#include <ATen/ops/tensor.h>
+
 #include "baselines/baselines.hpp"
+#include "model/descriptor_scaling.hpp"
 #include "nn/layers.hpp"
 #include "train/network_spec.hpp"
 
@@ -76,11 +80,57 @@ class Gcn : public Network {
   Linear head_;
 };
 
+// gcn + Lin(dropout(ReLU(Lin descriptors))), which is one last map of both readouts, joined.
+class Hybrid : public Gcn {
+ public:
+  Hybrid(const Config& config, int targets)
+      : Gcn(config, targets),
+        dropout_(config.real("descriptor_dropout")),
+        mean_(scope("descriptors").constant("mean", kDescriptors, 0, false)),
+        deviation_(scope("descriptors").constant("deviation", kDescriptors, 1, false)),
+        hidden_(scope("descriptors") / "hidden", kDescriptors, kHeadWidth),
+        head_(scope("descriptors") / "head", kHeadWidth, targets) {
+    plan.read_descriptors();
+  }
+
+  void observe(const Molecules& training) override {
+    const auto scaling = descriptor_scaling(training);
+    mean_.copy_(at::tensor(scaling.mean));
+    deviation_.copy_(at::tensor(scaling.deviation));
+  }
+
+  Output forward(const Batch& batch) const override {
+    const auto scaled = batch.features(kMolecules).sub(mean_).div_(deviation_).nan_to_num_();
+    const auto x = scaled.clamp_(-kDescriptorClip, kDescriptorClip);
+    return {Gcn::forward(batch).predicted.add(head_(hidden_(x, Activation::relu, dropout_)))};
+  }
+
+  double multiply_adds(const Size& size) const override {
+    return Gcn::multiply_adds(size) + hidden_.cost() + head_.cost();
+  }
+
+ private:
+  double dropout_;
+  Tensor mean_;
+  Tensor deviation_;
+  Linear hidden_;
+  Linear head_;
+};
+
+Space gcn_space() {
+  return network_space({layers(2, {1, 5}), width(128, {32, 300})}, {.learning_rate = 0.003});
+}
+
 }  // namespace
 
-ModelSpec gcn_spec() {
-  return network_spec<Gcn>(
-      "gcn", network_space({layers(2, {1, 5}), width(128, {32, 300})}, {.learning_rate = 0.003}));
+ModelSpec gcn_spec() { return network_spec<Gcn>("gcn", gcn_space()); }
+
+ModelSpec hybrid_spec() {
+  auto space = gcn_space();
+  space.hyperparameters.push_back({"descriptor_dropout", 0.2, {0, 0.95}});
+  auto spec = network_spec<Hybrid>("hybrid", std::move(space));
+  spec.needs_descriptors = true;
+  return spec;
 }
 
 }  // namespace mogat

@@ -30,19 +30,22 @@ class Set2Set {
 
   // -> [molecules, 2 * width]
   Tensor operator()(const Tensor& atoms, const ops::Links& members) const {
-    const auto zeros = atoms.new_zeros({members.rows(), width_});
+    // The first step has read no molecule yet, so one row serves them all.
+    const auto zeros = atoms.new_zeros({1, width_});
     std::vector<Tensor> hidden(kLstmLayers, zeros);
     std::vector<Tensor> cell(kLstmLayers, zeros);
     auto x = at::cat({zeros, zeros}, 1);
     for (int step = 0; step < steps_; ++step) {
       for (int k = 0; k < kLstmLayers; ++k) {
-        const auto gates = ops::linear(at::cat({x, hidden[k]}, 1), lstm_[k].weight, lstm_[k].bias);
+        const auto joined = at::cat({x, hidden[k].expand({x.size(0), -1})}, 1);
+        const auto gates = ops::linear(joined, lstm_[k].weight, lstm_[k].bias);
         const auto parts = gates.split_with_sizes({3L * width_, width_}, 1);
         const auto open =
             ops::combine({{parts[0]}}, Activation::sigmoid).chunk(3, 1);  // in, keep, out
         cell[k] = open[1].mul(cell[k]).addcmul(open[0], squash(parts[1]));
         x = hidden[k] = open[2].mul(squash(cell[k]));
       }
+      x = x.expand({members.rows(), -1}).contiguous();
       x = at::cat({x, ops::attend({.queries = x}, atoms, members).rows}, 1);
     }
     return x;

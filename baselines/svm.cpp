@@ -5,11 +5,10 @@
 
 #include "baselines/baselines.hpp"
 #include "baselines/per_target.hpp"
+#include "model/descriptor_scaling.hpp"
 
 namespace mogat {
 namespace {
-
-constexpr double kClip = 5;  // in standard deviations
 
 // f(x) = bias + sum_i coefficient_i exp(-gamma |x - support_i|²), on standardised descriptors.
 struct SupportVectors {
@@ -24,7 +23,8 @@ struct SupportVectors {
     std::vector<float> row(kDescriptors);
     for (int i = 0; i < kDescriptors; ++i) {
       const double z = (molecule.descriptors[i] - scaling.mean[i]) / scaling.deviation[i];
-      row[i] = std::isnan(z) ? 0 : static_cast<float>(std::clamp(z, -kClip, kClip));
+      row[i] =
+          std::isnan(z) ? 0 : static_cast<float>(std::clamp(z, -kDescriptorClip, kDescriptorClip));
     }
     return row;
   }
@@ -58,15 +58,6 @@ struct SupportVectors {
     archive(self.scaling, self.gamma, self.bias, self.coefficients, self.supports);
   }
 };
-
-Scaling descriptor_scaling(const Molecules& molecules) {
-  Targets table{.columns = kDescriptors};
-  for (const auto* molecule : molecules) {
-    table.values.insert(table.values.end(), molecule->descriptors.begin(),
-                        molecule->descriptors.end());
-  }
-  return Scaling::fit(table);
-}
 
 SupportVectors solve(const Config& config, const Column& train, const Column& /*valid*/,
                      std::uint64_t /*seed*/, const std::function<void(double)>& /*report*/) {

@@ -45,7 +45,9 @@ void run(const std::vector<std::string>& words) {
     !word->contains('=') ? models.push_back(cli::find_model(*word)) : settings.push_back(*word);
   }
   if (models.empty()) models = cli::models();
-  std::erase_if(models, [](const ModelSpec& spec) { return !spec.network; });
+  std::erase_if(models, [&](const ModelSpec& spec) {
+    return !spec.network || (spec.needs_descriptors && dataset.molecules[0].descriptors.empty());
+  });
 
   if (workload.device != "cpu") train::check_replay(workload.device, models);
   for (const auto& spec : models) {

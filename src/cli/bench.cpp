@@ -17,14 +17,14 @@ int bench(const Arguments& arguments) {
   DataOptions data{.datasets = {"esol"}, .splits = 1};
   std::vector<std::string> names;
   for (const auto& spec : models()) {
-    if (spec.network) names.push_back(spec.name);
+    if (spec.network && !spec.needs_descriptors) names.push_back(spec.name);
   }
   std::vector<std::string> settings;
   train::Workload workload{.device = "auto"};
   Options options("mogat bench [OPTIONS]",
                   "Measures molecules trained and scored a second, batch building included.");
   data.add_to(options, "1");
-  options.value("models", names, "A,B", "the networks (default all)")
+  options.value("models", names, "A,B", "the networks (default: all but hybrid)")
       .value("set", settings, "KEY=VALUE", "a hyperparameter (batch_size is 200 unless set)")
       .value("seconds", workload.seconds, "S", "how long to time each network (default 3)")
       .value("device", workload.device, "auto|cpu|cuda", "where to train (default auto)")
@@ -33,16 +33,18 @@ int bench(const Arguments& arguments) {
   settings = split_commas(settings);
   settings.insert(settings.begin(), "batch_size=200");
   std::vector<std::pair<const ModelSpec*, Config>> networks;
+  bool descriptors = false;
   for (const auto& name : split_commas(names)) {
     const auto& spec = find_model(name);
     if (!spec.network) throw InputError(name + " is not a network, and has no training rate");
+    descriptors |= spec.needs_descriptors;
     networks.emplace_back(&spec, spec.space.configure(settings));
   }
   workload.device = train::place(workload.device);
 
   auto rates = nlohmann::ordered_json::array();
   for (const auto& request : data.requests(0)) {
-    const auto dataset = chem::load_dataset(request, /*descriptors=*/false);
+    const auto dataset = chem::load_dataset(request, descriptors);
     for (const auto& [spec, config] : networks) {
       const double rate = train::measure_throughput(*spec, config, dataset, workload);
       const double scored = train::measure_scoring(*spec, config, dataset);

@@ -90,9 +90,9 @@ struct Item {
     const auto found = predictor.explain(chem::featurise(structure, predictor.needs_descriptors()),
                                          source->target);
     if (!found) {
-      throw InputError(
-          std::format("{} does not see atoms, so it cannot be explained: use a network",
-                      predictor.file().name));
+      throw InputError(std::format(
+          "{} does not predict from atoms alone, so it cannot be explained: use a graph network",
+          predictor.file().name));
     }
     explanation = *found;
     seen = predictor.training().contains(chem::connectivity_key(structure));

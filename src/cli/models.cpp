@@ -9,7 +9,8 @@ namespace mogat::cli {
 const std::vector<ModelSpec>& models() {
   static const std::vector<ModelSpec> all = {
       // Networks
-      mogat_spec(), attentivefp_spec(), gcn_spec(), weave_spec(), mpnn_spec(), dmpnn_spec(),
+      mogat_spec(), attentivefp_spec(), gcn_spec(),    weave_spec(),
+      mpnn_spec(),  dmpnn_spec(),       hybrid_spec(),
 
   // Models of the whole molecule
 #ifndef MOGAT_ENGINE_ONLY

@@ -16,7 +16,7 @@ report::Document publish_report(const store::Results& results, const std::filesy
     std::vector<Explanation> explanations(molecules.size());
     parallel_for(molecules.size(), threads, [&](std::size_t i) {
       const auto explanation = predictor.explain(*molecules[i], 0);
-      if (!explanation) throw InputError("it does not see atoms");
+      if (!explanation) throw InputError("it does not predict from atoms alone");
       explanations[i] = *explanation;
     });
     return explanations;

@@ -26,7 +26,7 @@ const Wiring& Batcher::select(std::span<const std::int32_t> molecules) {
     auto& [rows, features] = batch_.levels[id];
     rows = static_cast<std::int32_t>(level.chosen.size());
     features.clear();
-    const std::ptrdiff_t width = feature_width(id);
+    const std::ptrdiff_t width = plan_.feature_width(id);
     for (const auto row : level.chosen) {
       const auto first = whole_.levels[id].features.begin() + row * width;
       features.insert(features.end(), first, first + width);

@@ -64,7 +64,8 @@ std::vector<LevelId> Plan::bottom_up() const {
   return result;
 }
 
-int feature_width(LevelId level) {
+int Plan::feature_width(LevelId level) const {
+  if (level == kMolecules) return reads_descriptors_ ? kDescriptors : 0;
   if (level == kAtomTypes) return kAtomFeatures;
   if (level == kBondTypes) return kBondFeatures;
   return level == kPairTypes ? kPairFeatures : 0;

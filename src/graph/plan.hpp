@@ -45,7 +45,12 @@ class Plan {
   // A level reads levels that were added before it. kMolecules is above them all.
   LinkId link(LevelId from, Via via, LevelId to);
   LinkId members(LevelId atoms) { return link(kMolecules, Via::members, atoms); }
+  // Gives each molecule its descriptors as features.
+  void read_descriptors() { reads_descriptors_ = true; }
 
+  bool reads_descriptors() const { return reads_descriptors_; }
+  // 0 for a level whose rows have no features.
+  int feature_width(LevelId level) const;
   const std::vector<Items>& levels() const { return levels_; }
   const std::vector<Link>& links() const { return links_; }
   std::vector<LinkId> links_from(LevelId level) const;
@@ -55,11 +60,9 @@ class Plan {
  private:
   std::vector<Items> levels_ = {Items::molecules, Items::atoms, Items::bonds, Items::pairs};
   std::vector<Link> links_;
+  bool reads_descriptors_ = false;
 };
 
 inline constexpr int kPairFeatures = 17;  // the bond's, then "within k bonds" for k = 1 to 7
-
-// The width of a level's features: 0 for all but the three levels of types.
-int feature_width(LevelId level);
 
 }  // namespace mogat

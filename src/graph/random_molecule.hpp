@@ -21,6 +21,9 @@ inline Molecule random_molecule(Random& random, int most_atoms = 9) {
     if (v > 0 && draw(12) > 0) bond(v - 1 - (v > 1 ? draw(2) : 0), v);
   }
   if (atoms > 3 && draw(2) == 0) bond(0, atoms - 1);
+  Random of_size(molecule.atoms.size() + molecule.bonds.size());
+  molecule.descriptors.resize(kDescriptors);
+  for (float& value : molecule.descriptors) value = static_cast<float>(of_size.uniform(-6, 6));
   return molecule;
 }
 

@@ -22,6 +22,9 @@ class Wirer {
 
   void add(const Molecule& molecule) {
     topology_.assign(molecule);
+    for (int i = 0; i < plan_.feature_width(kMolecules); ++i) {
+      wiring_.levels[kMolecules].features.push_back(molecule.descriptors.at(i));
+    }
     for (const auto level : order_) {
       levels_[level].rows.clear();
       if (level == kAtomTypes) {

@@ -57,7 +57,7 @@ class Model {
   virtual int fit(const Sample& train, const Sample& valid, const FitOptions& options) = 0;
   virtual Targets predict(const Molecules& molecules) const = 0;
   virtual Cost cost(const Molecules& molecules) const = 0;
-  // Absent for a model that does not see atoms.
+  // Absent for a model that sees anything but atoms and bonds.
   virtual std::optional<Explanation> explain(const Molecule& /*molecule*/, int /*target*/) const {
     return std::nullopt;
   }

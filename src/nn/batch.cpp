@@ -63,11 +63,15 @@ Batch::Batch(const Plan& plan, const Shape& shape, at::TensorOptions place)
     reals.reserve(links.count, entries);
     if (via == Via::members) reals.reserve(tallies_[to], shape.rows[to]);
   }
-  const auto types = {kAtomTypes, kBondTypes, kPairTypes};
-  for (const auto id : types) reals.reserve(features_[id], shape.rows[id] * feature_width(id));
+  const auto types = {kMolecules, kAtomTypes, kBondTypes, kPairTypes};
+  for (const auto id : types) {
+    reals.reserve(features_[id], shape.rows[id] * plan.feature_width(id));
+  }
   integers_ = integers.carve(place.dtype(at::kInt));
   reals_ = reals.carve(place.dtype(at::kFloat));
-  for (const auto id : types) features_[id] = features_[id].view({-1, feature_width(id)});
+  for (const auto id : types) {
+    features_[id] = features_[id].view({shape.rows[id], plan.feature_width(id)});
+  }
 }
 
 Batch::Batch(const Plan& plan, const Shape& shape, const Wiring& wiring, at::TensorOptions place)
@@ -82,7 +86,7 @@ Batch::Batch(const Plan& plan, const Shape& shape, const Wiring& wiring, at::Ten
     for (std::size_t e = 0; e < links.index.size(); ++e) tally[links.index[e]] += links.count[e];
     fill(tallies_[atoms], tally);
   }
-  for (std::size_t id = kAtomTypes; id < features_.size(); ++id) {
+  for (std::size_t id = 0; id < features_.size(); ++id) {
     fill(features_[id], wiring.levels[id].features);
   }
 }

@@ -25,7 +25,7 @@ class Batch {
   const ops::Links& operator[](LinkId link) const { return links_[link]; }
   // Rows of the lower level, as the rows of the upper one read them.
   ops::Term operator()(const Tensor& rows, LinkId link) const { return {rows, &links_[link]}; }
-  // Of a level of types.
+  // Of a level of types, or of kMolecules.
   const Tensor& features(LevelId level) const { return features_[level]; }
   void replace_features(LevelId level, Tensor features) { features_[level] = std::move(features); }
   // How many molecules or atoms each row stands for: of kMolecules, and of the levels that it

@@ -43,6 +43,8 @@ class Network {
   Network& operator=(const Network&) = delete;
   virtual ~Network() = default;
 
+  // Before a fit, with the training molecules alone.
+  virtual void observe(const Molecules& /*training*/) {}
   virtual Output forward(const Batch& batch) const = 0;
   // In the textbook model's linear maps, dot products and attention-weighted sums.
   virtual double multiply_adds(const Size& size) const = 0;

@@ -46,7 +46,8 @@ Tensor typed_linear(const Tensor& x, const Tensor& matrices, const Links& type) 
 
 Tensor batched_product(const Tensor& a, const Tensor& b) {
   Pass::current().meter(a.numel() * b.size(2));
-  return a.bmm(b);
+  // bmm would call BLAS once for each of these tiny matrices.
+  return a.unsqueeze(3).mul(b.unsqueeze(1)).sum(2);
 }
 
 Tensor combine(const std::vector<Term>& terms, Activation activation, double dropout) {

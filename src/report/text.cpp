@@ -19,16 +19,17 @@ struct Look {
   std::string_view colour;
 };
 
-// Okabe and Ito's colours, and two of Tol's, which readers with any colour vision tell apart.
-constexpr std::array<Look, 9> kLooks = {{{"mogat", "MoGAT", "#d55e00"},
-                                         {"attentivefp", "AttentiveFP", "#0072b2"},
-                                         {"gcn", "GCN", "#009e73"},
-                                         {"weave", "Weave", "#cc79a7"},
-                                         {"mpnn", "MPNN", "#e69f00"},
-                                         {"dmpnn", "D-MPNN", "#56b4e9"},
-                                         {"trees", "Trees", "#999933"},
-                                         {"svm", "SVM", "#332288"},
-                                         {kFloor, "Training mean", "#8a8a8a"}}};
+// Okabe and Ito's colours, and three of Tol's, which readers with any colour vision tell apart.
+constexpr std::array<Look, 10> kLooks = {{{"mogat", "MoGAT", "#d55e00"},
+                                          {"attentivefp", "AttentiveFP", "#0072b2"},
+                                          {"gcn", "GCN", "#009e73"},
+                                          {"weave", "Weave", "#cc79a7"},
+                                          {"mpnn", "MPNN", "#e69f00"},
+                                          {"dmpnn", "D-MPNN", "#56b4e9"},
+                                          {"hybrid", "Hybrid", "#882255"},
+                                          {"trees", "Trees", "#999933"},
+                                          {"svm", "SVM", "#332288"},
+                                          {kFloor, "Training mean", "#8a8a8a"}}};
 
 Look look_of(std::string_view model) {
   const auto* look = std::ranges::find(kLooks, model, &Look::model);

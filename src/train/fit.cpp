@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/metrics.hpp"
 #include "core/random.hpp"
+#include "train/average.hpp"
 #include "train/scoring.hpp"
 
 namespace mogat::train {
@@ -47,6 +48,7 @@ int fit(nn::Network& network, const Config& config, const Sample& train, const S
         const FitOptions& options) {
   auto& parameters = network.parameters;
   parameters.initialise(derive_seed(options.seed, "weights"));
+  network.observe(train.molecules);
   const auto scaling = Scaling::fit(train.targets);
   Course course(network.plan, train.molecules, scaling.standardise(train.targets), options.group);
 
@@ -64,6 +66,7 @@ int fit(nn::Network& network, const Config& config, const Sample& train, const S
   const int patience = config.integer("patience");
   Random random(derive_seed(options.seed, "batches"));
 
+  Average average(parameters.all(), config.real("averaging"));
   const auto best = parameters.all().clone();
   double best_loss = HUGE_VAL;
   int best_epoch = 0;
@@ -74,12 +77,13 @@ int fit(nn::Network& network, const Config& config, const Sample& train, const S
     for (std::size_t b = 0; b < batches; ++b) {
       stepper.step(course.lesson(part(order, b, batches), random.bits()),
                    config.real("learning_rate"));
+      average.add_step();
     }
 
     Targets predicted{.columns = valid.targets.columns};
-    scorer.predict(predicted);
+    average.stand_in([&] { scorer.predict(predicted); });
     // A saturating gate can hide a weight that is not finite.
-    const bool finite = std::isfinite(parameters.all().sum().item<float>());
+    const bool finite = std::isfinite(average.mean().sum().item<float>());
     const double loss =
         agree(finite ? selection_loss(valid.targets, scaling.restore(predicted), scaling) : NAN,
               options.group, best);
@@ -89,7 +93,7 @@ int fit(nn::Network& network, const Config& config, const Sample& train, const S
     if (loss < best_loss) {
       best_loss = loss;
       best_epoch = epoch;
-      best.copy_(parameters.all());
+      best.copy_(average.mean());
     }
     if (options.on_epoch) options.on_epoch(epoch, loss);
   }

@@ -24,8 +24,8 @@ class Course {
   const Group* group_;
 };
 
-// The one training loop. It starts from the seed's weights, leaves those of the epoch that scored
-// best on `valid`, and returns the epochs run. Throws TrialError.
+// The one training loop. It starts from the seed's weights, leaves their average at the epoch that
+// scored best on `valid`, and returns the epochs run. Throws TrialError.
 int fit(nn::Network& network, const Config& config, const Sample& train, const Sample& valid,
         const FitOptions& options);
 

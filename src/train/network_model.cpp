@@ -69,6 +69,7 @@ class NetworkModel : public Model {
   }
 
   std::optional<Explanation> explain(const Molecule& molecule, int target) const override {
+    if (network_->plan.reads_descriptors()) return std::nullopt;
     const ComputeScope scope;
     auto explanation = train::explain(*network_, molecule, target);
     const double deviation = scaling_.deviation.at(target);

@@ -113,7 +113,7 @@ def test_compare_takes_two_molecules_or_two_models(mogat, trained, tmp_path):
 def test_what_cannot_be_explained_is_refused_with_the_cause(mogat, trained, tmp_path):
     model = trained("mogat")
     assert "ring 1 is never closed" in mogat.error("explain", model, "CCO", "C1CC")
-    assert "does not see atoms" in mogat.error("explain", trained("mean"), "CCO")
+    assert "from atoms alone" in mogat.error("explain", trained("mean"), "CCO")
     assert ".svg, .png or .pdf" in mogat.error("explain", model, "C", "--out", tmp_path / "a.csv")
     assert "choose from expt" in mogat.error("explain", model, "C", "--target", "logS")
     assert list(tmp_path.iterdir()) == []

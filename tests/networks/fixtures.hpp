@@ -47,6 +47,7 @@ struct Subject {
                    at::Device place = at::kCPU) {
     const auto& spec = cli::find_model(name);
     settings.insert(settings.begin(), {"width=53", "layers=3", "dropout=0"});
+    if (spec.needs_descriptors) settings.emplace_back("descriptor_dropout=0");
     config = spec.space.configure(settings);
     network = train::make_network(spec, config, 2, 7);
     network->parameters.start_training(place);

@@ -136,8 +136,8 @@ TEST_P(EveryModel, NetworkKeepsItsBestEpochAndStopsOnPatience) {
 
 TEST_P(EveryModel, NetworkContributionsSumToThePredictionLessTheBaseline) {
   const auto model = trial().model;
-  const auto explanation = model->explain(chem::featurise("Oc1ccccc1"), 0);
-  ASSERT_EQ(explanation.has_value(), spec.network);
+  const auto explanation = model->explain(chem::featurise("Oc1ccccc1", true), 0);
+  ASSERT_EQ(explanation.has_value(), spec.network && !spec.needs_descriptors);
   if (!explanation) return;
   const auto& parts = explanation->contributions;
   const double gap = explanation->predicted - explanation->baseline;
@@ -155,6 +155,19 @@ std::vector<std::string> model_names() {
 }
 INSTANTIATE_TEST_SUITE_P(Registered, EveryModel, testing::ValuesIn(model_names()),
                          [](const auto& info) { return info.param; });
+
+TEST(Hybrid, IgnoresTheUnitsOfItsDescriptors) {
+  auto rescaled = freesolv();
+  for (auto& molecule : rescaled.molecules) {
+    for (float& value : molecule.descriptors) value *= 64;
+  }
+  const auto& spec = cli::find_model("hybrid");
+  const auto predicted = [&](const Dataset& data) {
+    const auto trial = run_trial(spec, spec.space.configure(), data, data.splits[0], {.epochs = 3});
+    return trial.valid_predicted.values.at(0);
+  };
+  EXPECT_NEAR(predicted(rescaled), predicted(freesolv()), 0.05);
+}
 
 TEST(Training, ReportsDivergence) {
   const auto& spec = cli::find_model("dmpnn");

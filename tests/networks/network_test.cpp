@@ -12,6 +12,7 @@
 #include "ops/tape.hpp"
 #include "tests/networks/fixtures.hpp"
 #include "tests/networks/reference.hpp"
+#include "train/average.hpp"
 #include "train/explain.hpp"
 #include "train/replay_check.hpp"
 
@@ -91,6 +92,7 @@ TEST_P(Network, PredictionsAndNominalFlopsAgreeWithFloat64) {
   const auto cost = cli::find_model(GetParam()).make(subject.config, 2)->cost(molecules);
   EXPECT_NEAR(*cost.nominal_flops, 2 * expected.multiply_adds / 4, 1e-3);
 
+  if (subject.network->plan.reads_descriptors()) return;
   subject.network->parameters.finish_training();
   EXPECT_THAT(train::explain(*subject.network, *molecules.back(), 0).attention,
               testing::Pointwise(testing::DoubleNear(1e-5), expected.attention));
@@ -244,6 +246,19 @@ TEST(Mogat, WithOneRoundAndTheSameResetIsAttentiveFp) {
 TEST(AttentiveFp, HasThePublishedNumberOfParameters) {
   const auto& spec = cli::find_model("attentivefp");
   EXPECT_EQ(train::make_network(spec, spec.space.configure(), 1, 0)->parameters.count(), 863'604);
+}
+
+TEST(Average, LagsByItsShareOfTheStepsAndLeavesTheWeightsAlone) {
+  for (const double age : {0.0, 0.1, 0.5}) {
+    const auto weights = at::tensor({-7.0});
+    train::Average average(weights, age);
+    for (int step = 0; step <= 1000; ++step) {
+      weights.fill_(step);
+      average.add_step();
+    }
+    average.stand_in([&] { EXPECT_NEAR(weights.item<double>(), 1000 * (1 - age), 1e-6); });
+    EXPECT_EQ(weights.item<double>(), 1000);
+  }
 }
 
 TEST(Dropout, KeepsItsShareAndTheMeanWithAFreshMaskForEachCall) {

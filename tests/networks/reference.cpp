@@ -129,6 +129,17 @@ class Textbook {
     return lin("head.", times(all.t(), w));
   }
 
+  Vectors hybrid(const std::vector<Graph>& graphs, const Molecules& molecules) {
+    auto predicted = gcn(graphs);
+    for (std::size_t m = 0; m < molecules.size(); ++m) {
+      const auto z = (vector_of(molecules[m]->descriptors) - weights_.at("descriptors.mean")) /
+                     weights_.at("descriptors.deviation");
+      const auto hidden = lin("descriptors.hidden.", z.clamp(-5, 5)).relu();
+      predicted[m] = predicted[m] + lin("descriptors.head.", hidden);
+    }
+    return predicted;
+  }
+
   Vectors gcn(const std::vector<Graph>& graphs) {
     auto h = graphs | std::views::transform(&Graph::x) | std::ranges::to<std::vector>();
     for (int k = 0; k < layers_; ++k) {
@@ -335,6 +346,7 @@ Result run(const std::string& model, const Config& config, const Weights& weight
   std::vector<Graph> graphs;
   for (const auto* molecule : molecules) graphs.emplace_back(*molecule);
   if (model == "gcn") return textbook.result(textbook.gcn(graphs));
+  if (model == "hybrid") return textbook.result(textbook.hybrid(graphs, molecules));
   if (model == "weave") return textbook.result(textbook.weave(graphs));
   Vectors predicted;
   for (const auto& graph : graphs) {
