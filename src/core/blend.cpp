@@ -7,15 +7,18 @@
 namespace mogat {
 namespace {
 
-// The ridge, in squared errors of the best model: the prior that a weight lies within about
-// 1 / sqrt(kRidge) of the others.
-constexpr double kRidge = 40;
+// The ridge, in mean squared errors of the best model: a weight is expected within about
+// 1 / sqrt(kRidge) of its prior. It is strong, because the same rows also stopped and chose the
+// fits.
+constexpr double kRidge = 160;
 constexpr int kSweeps = 2000;
 
 using Matrix = std::vector<std::vector<double>>;
 
-// A, such that weights w have the penalised squared error w' A w.
-Matrix penalised_products(std::span<const std::vector<double>> errors) {
+// A, such that w' A w is the squared error plus ridge * |w - prior|², and a constant, for any
+// weights w that sum to 1.
+Matrix penalised_products(std::span<const std::vector<double>> errors,
+                          std::span<const double> prior) {
   const auto known = [](double error) { return !std::isnan(error); };
   Matrix products(errors.size());
   double least = HUGE_VAL;
@@ -29,7 +32,12 @@ Matrix penalised_products(std::span<const std::vector<double>> errors) {
   }
   const auto rows = std::max<double>(std::ranges::count_if(errors[0], known), 1);
   // The addend is for a model without any error.
-  for (std::size_t i = 0; i < errors.size(); ++i) products[i][i] += kRidge * least / rows + 1e-200;
+  const double ridge = kRidge * least / rows + 1e-200;
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    for (std::size_t j = 0; j < errors.size(); ++j) {
+      products[i][j] += ridge * ((i == j ? 3 : 2) - prior[i] - prior[j]);
+    }
+  }
   return products;
 }
 
@@ -37,8 +45,9 @@ Matrix penalised_products(std::span<const std::vector<double>> errors) {
 
 // The v >= 0 that minimises v' A v - 2 sum(v) is a multiple of the best weights, and coordinate
 // descent finds it.
-std::vector<double> blend_weights(std::span<const std::vector<double>> errors) {
-  const auto products = penalised_products(errors);
+std::vector<double> blend_weights(std::span<const std::vector<double>> errors,
+                                  std::span<const double> prior) {
+  const auto products = penalised_products(errors, prior);
   std::vector<double> weights(errors.size());
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (std::size_t i = 0; i < weights.size(); ++i) {

@@ -6,7 +6,6 @@
 #include <format>
 
 #include "core/error.hpp"
-#include "store/results.hpp"
 
 namespace mogat::report {
 namespace {

@@ -8,11 +8,12 @@
 #include "core/hyperparameters.hpp"
 #include "report/document.hpp"
 #include "report/statistics.hpp"
+#include "store/results.hpp"
 
 // How numbers and models appear in prose and in cells. A NaN is a dash, and an empty CSV field.
 namespace mogat::report {
 
-inline constexpr std::string_view kFloor = "mean";
+using store::kFloor;
 
 // "MoGAT" for "mogat". An unknown name stays as it is.
 std::string model_label(std::string_view model);

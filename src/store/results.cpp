@@ -82,7 +82,7 @@ Results derive_results(const History& history, const fs::path& folder) {
         model.splits.push_back(search_result(table, {table.name, space.name, split}));
       }
     }
-    dataset.combined = combine(dataset, leaders, folder);
+    dataset.combined = combine(history.study, dataset, leaders, folder);
   }
   return results;
 }

@@ -19,6 +19,7 @@ struct Tested {
   std::vector<Metrics> scores;  // one a target
 };
 
+inline constexpr std::string_view kFloor = "mean";
 inline constexpr const char* kBlend = "blend";
 inline constexpr std::string_view kEnsembleSuffix = "-ensemble";
 inline std::string ensemble_name(std::string model) { return model += kEnsembleSuffix; }

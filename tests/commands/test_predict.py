@@ -129,7 +129,7 @@ def test_too_few_rows_give_no_interval_and_a_reason(mogat, train, tmp_path, mode
 def test_a_sweeps_folder_stands_for_its_blend_or_else_its_winner(
     sweep, predict, small_csv, tmp_path
 ):
-    flags = ("--models", "mean,svm", "--trials", 4, "--splits", 2)
+    flags = ("--models", "trees,svm", "--set", "rounds=30", "--trials", 1, "--splits", 2)
     sweep("--dataset", small_csv, *flags, "--out", tmp_path / "s")
     blend, svm = (tmp_path / f"s/models/small/{name}.mogat" for name in ("blend", "svm"))
     assert predict(tmp_path / "s", "CCO") == predict(blend, "CCO") != predict(svm, "CCO")

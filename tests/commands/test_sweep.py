@@ -6,12 +6,13 @@ import re
 import h5py
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from sweeps import differences, events, job_predictions, stored, trials
 
 MODELS = ("mogat", "attentivefp", "svm", "mean")
 COMBINED = ("blend", "mogat-ensemble", "attentivefp-ensemble", "svm-ensemble")
 STUDY = ("--models", "mogat,attentivefp,svm", "--trials", 4, "--epochs", 10, "--pruner", "halving")
-STUDY += ("--set", "width=16:32,layers=2:3")
+STUDY += ("--set", "width=16:32,layers=2:3,batch_size=8,learning_rate=0.003:0.01,c=0.2:1")
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +88,7 @@ def test_test_targets_change_no_prediction_and_no_selection(
 
     changed = {name.rsplit("/", 1)[1] for name in differences(tmp_path, study[0])}
     # A model file holds its test residuals, for its intervals.
-    files = {f"{model}.mogat" for model in (*MODELS, "blend")}
+    files = {f"{model}.mogat" for model in (*MODELS, *COMBINED)}
     assert changed == {"measured", "digest", "rmse", "r2", "mae"} | files
     compared = {"best/small/mogat/split1/predicted"} | {
         f"combined/small/{name}/split1/{array}"
@@ -101,7 +102,11 @@ def test_test_targets_change_no_prediction_and_no_selection(
 
 @pytest.mark.parametrize(
     ("path", "group"),
-    [("models/small/mogat.mogat", "best/small/mogat"), ("", "combined/small/blend")],
+    [
+        ("models/small/mogat.mogat", "best/small/mogat"),
+        ("models/small/svm-ensemble.mogat", "combined/small/svm-ensemble"),
+        ("", "combined/small/blend"),
+    ],
 )
 def test_a_kept_model_and_the_folder_average_their_splits(study, mogat, small_csv, path, group):
     with h5py.File(study[0] / "results.h5") as results:
@@ -120,6 +125,29 @@ def test_an_ensemble_is_the_mean_of_the_best_fits_on_validation(study):
         assert list(ensemble["members/trial"]) == [end["trial"] for end in best]
         expected = np.mean([job_predictions(study[0], end)[1] for end in best], axis=0)
         assert ensemble["predicted"][()] == pytest.approx(expected)
+
+
+def test_the_blends_weights_are_scipys_solution_of_the_documented_problem(study):
+    ends = {(end["model"], end["split"], end["trial"]): end for end in events(study[0], "end")}
+    with h5py.File(study[0] / "results.h5") as results:
+        data, blend = results["datasets/small"], results["combined/small/blend/split0/members"]
+        measured = data["measured"][()][data["splits/split0/valid"]]
+        fits = [ends[model, 0, results[f"best/small/{model}/trial"][0]] for model in MODELS[:3]]
+        found = dict(zip(blend["model"].asstr(), blend["weight"], strict=True))
+    fits = [end for end in fits if end["valid_rmse"] <= 1.5 * min(e["valid_rmse"] for e in fits)]
+    errors = np.array([job_predictions(study[0], end)[0] - measured for end in fits])
+    kinds = [end["model"] == "svm" for end in fits]
+    prior = np.array([1 / kinds.count(kind) / len(set(kinds)) for kind in kinds])
+    ridge = 160 * np.mean(errors**2, axis=1).min()
+    best = minimize(
+        lambda w: np.sum((w @ errors) ** 2) / ridge + np.sum((w - prior) ** 2),
+        prior,
+        bounds=[(0, 1)] * len(fits),
+        constraints={"type": "eq", "fun": lambda w: w.sum() - 1},
+        tol=1e-12,
+    )
+    assert len(found) > 1
+    assert [found.get(end["model"], 0) for end in fits] == pytest.approx(best.x, abs=1e-4)
 
 
 def test_the_blends_intervals_widen_where_its_members_disagree(study, mogat, small_csv):

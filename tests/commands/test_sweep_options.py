@@ -133,7 +133,12 @@ def test_a_trial_that_diverges_is_recorded_and_the_sweep_goes_on(toy, mogat, tmp
     failed = [job for job in trials(tmp_path) if job["status"] == "failed"]
     assert {job["model"] for job in failed} == {"toy", "twin"}
     assert "no score on 2 of the splits" in table
-    assert sorted(path.stem for path in tmp_path.glob("models/small/*")) == ["blend", "mean", "toy"]
+    assert {path.stem for path in tmp_path.glob("models/small/*")} == {
+        "blend",
+        "mean",
+        "toy",
+        "toy-ensemble",
+    }
     status = mogat.json("status", tmp_path)
     assert status["state"] == "finished"
     assert [job["cause"] for job in status["failures"]] == ["diverged"] * len(failed)

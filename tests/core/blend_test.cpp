@@ -27,6 +27,10 @@ Errors errors_of(const std::vector<double>& sizes, int rows, double shared, Rand
   return errors;
 }
 
+std::vector<double> weights_of(const Errors& errors) {
+  return blend_weights(errors, std::vector(errors.size(), 1.0 / std::ssize(errors)));
+}
+
 double squared_error(const Errors& errors, const std::vector<double>& weights) {
   WeightedMean blend;
   for (std::size_t m = 0; m < errors.size(); ++m) blend.add({1, errors[m]}, {weights[m]});
@@ -36,12 +40,13 @@ double squared_error(const Errors& errors, const std::vector<double>& weights) {
 
 TEST(Blend, WeighsIndependentErrorsByTheirPrecisionGivenManyRows) {
   Random random(1);
-  EXPECT_NEAR(blend_weights(errors_of({1, 2}, 20'000, 0, random))[0], 0.8, 0.01);
+  EXPECT_NEAR(weights_of(errors_of({1, 2}, 20'000, 0, random))[0], 0.8, 0.01);
 }
 
-TEST(Blend, StaysNearEqualWeightsGivenFewRows) {
+TEST(Blend, StaysNearThePriorGivenFewRows) {
   Random random(2);
-  EXPECT_NEAR(blend_weights(errors_of({1, 1.5}, 5, 1, random))[0], 0.5, 0.1);
+  EXPECT_NEAR(blend_weights(errors_of({1, 1.5}, 5, 1, random), std::vector{0.3, 0.7})[0], 0.3,
+              0.05);
 }
 
 TEST(Blend, IsAWeightedMeanThatBeatsThePlainOneInAnyUnit) {
@@ -50,7 +55,7 @@ TEST(Blend, IsAWeightedMeanThatBeatsThePlainOneInAnyUnit) {
     std::vector<double> sizes(2 + random.below(7));
     for (double& size : sizes) size = random.uniform(0.1, 3);
     auto errors = errors_of(sizes, 1 + static_cast<int>(random.below(400)), 1, random);
-    const auto weights = blend_weights(errors);
+    const auto weights = weights_of(errors);
     EXPECT_THAT(weights, testing::Each(testing::Ge(0)));
     EXPECT_NEAR(std::reduce(weights.begin(), weights.end()), 1, 1e-12);
     EXPECT_LT(squared_error(errors, weights),
@@ -59,13 +64,14 @@ TEST(Blend, IsAWeightedMeanThatBeatsThePlainOneInAnyUnit) {
       for (double& error : of_model) error *= 1e-9;
       of_model.push_back(NAN);
     }
-    EXPECT_THAT(blend_weights(errors), testing::Pointwise(DoubleNear(1e-9), weights));
+    EXPECT_THAT(weights_of(errors), testing::Pointwise(DoubleNear(1e-9), weights));
   }
 }
 
 TEST(Blend, CopesWithNoValuesAndWithNoError) {
-  EXPECT_THAT(blend_weights(Errors{{NAN}, {NAN}}), ElementsAre(0.5, 0.5));
-  EXPECT_THAT(blend_weights(Errors{{1, -1}, {0, 0}}),
+  EXPECT_THAT(weights_of(Errors{{NAN}, {NAN}}),
+              ElementsAre(DoubleNear(0.5, 1e-9), DoubleNear(0.5, 1e-9)));
+  EXPECT_THAT(weights_of(Errors{{1, -1}, {0, 0}}),
               ElementsAre(DoubleNear(0, 1e-9), DoubleNear(1, 1e-9)));
 }
 

@@ -29,7 +29,7 @@ void keep_models(const Dataset& dataset, const store::DatasetResult& results,
     write_model(path, assemble_model(model.name, dataset, std::move(fits)));
   };
   for (const auto& model : results.models) keep(model);
-  keep(results.combined.front());
+  for (const auto& model : results.combined) keep(model);
 }
 
 }  // namespace mogat::cli

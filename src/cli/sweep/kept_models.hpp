@@ -8,7 +8,7 @@
 
 namespace mogat::cli {
 
-// Writes a file for each model's chosen fits, and one for the blend. Throws StorageError.
+// Writes a file for each model's chosen fits, each ensemble and the blend. Throws StorageError.
 void keep_models(const Dataset& dataset, const store::DatasetResult& results,
                  const store::History& history, const std::filesystem::path& folder);
 
