@@ -128,9 +128,7 @@ ModelSpec gcn_spec() { return network_spec<Gcn>("gcn", gcn_space()); }
 ModelSpec hybrid_spec() {
   auto space = gcn_space();
   space.hyperparameters.push_back({"descriptor_dropout", 0.2, {0, 0.95}});
-  auto spec = network_spec<Hybrid>("hybrid", std::move(space));
-  spec.needs_descriptors = true;
-  return spec;
+  return network_spec<Hybrid>("hybrid", std::move(space));
 }
 
 }  // namespace mogat

@@ -44,9 +44,6 @@ void compare(const Settings& before, const Settings& after, std::vector<std::str
     const std::string is = after.contains(name) ? after.at(name) : "absent";
     if (is != was) found.push_back(std::format("{} was {}, and is now {}", name, was, is));
   }
-  for (const auto& [name, is] : after) {
-    if (!before.contains(name)) found.push_back(std::format("{} is new, and is {}", name, is));
-  }
 }
 
 }  // namespace

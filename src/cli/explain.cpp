@@ -61,7 +61,7 @@ struct Source {
 
   Source(const std::string& path, const Request& request)
       : predictor(Predictor::open(model_file_of(path, fs::is_directory(path) ? request.dataset : "",
-                                                Wanted::kSingleModel),
+                                                Wanted::kExplainable),
                                   find_model)),
         label(report::model_label(predictor.file().name)) {
     const auto& names = predictor.file().target_names;
@@ -183,7 +183,7 @@ int explain(const Arguments& arguments) {
   Options options(
       "mogat explain MODEL SMILES... [OPTIONS]",
       "Shows what each atom means to a network's prediction. MODEL is a model file, or\n"
-      "a sweep's folder, which stands for its winner on validation.");
+      "a sweep's folder, which stands for its best graph network on validation.");
   options.positional("MODEL", request.models[0])
       .positional("SMILES", request.smiles)
       .value("out", request.out, "FILE", "draw the molecules, as .svg, .png or .pdf")

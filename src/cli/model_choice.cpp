@@ -1,7 +1,10 @@
 #include "cli/model_choice.hpp"
 
+#include <algorithm>
+#include <format>
 #include <iostream>
 
+#include "cli/models.hpp"
 #include "core/error.hpp"
 #include "store/results.hpp"
 
@@ -40,15 +43,24 @@ std::filesystem::path model_file_of(const std::filesystem::path& model, const st
     return blend;
   }
   const auto* winner = store::validation_winner(chosen);
+  store::DatasetResult explainable;
+  if (wanted == Wanted::kExplainable) {
+    std::ranges::copy_if(chosen.models, std::back_inserter(explainable.models), [](const auto& m) {
+      const auto& spec = find_model(m.name);
+      return spec.network && !spec.needs_descriptors;
+    });
+    winner = store::validation_winner(explainable);
+  }
+  const char* const kind = wanted == Wanted::kExplainable ? "graph network" : "model";
   if (winner == nullptr) {
-    throw InputError(model.string() + " has no model yet that was trained on every split of " +
-                     chosen.table.name);
+    throw InputError(std::format("{} has no {} that was trained on every split of {}",
+                                 model.string(), kind, chosen.table.name));
   }
   auto path = store::model_path(model, chosen.table.name, winner->name);
   if (!exists(path, ignored)) {
     throw InputError(path.string() + " is not there: resume the sweep, which writes it at its end");
   }
-  std::cerr << "Using " << winner->name << ", the best on validation"
+  std::cerr << "Using " << winner->name << ", the best " << kind << " on validation"
             << (results.finished() ? "" : " so far") << ": " << path.string() << '\n';
   return path;
 }

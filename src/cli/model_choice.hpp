@@ -5,9 +5,9 @@
 
 namespace mogat::cli {
 
-// What a sweep's folder stands for. The single model is the winner on validation, which also stands
-// in for a blend that the folder lacks.
-enum class Wanted { kBlend, kSingleModel };
+// What a sweep's folder stands for: its blend, or its winner on validation if it has no such file;
+// or the winner among the models that can be explained.
+enum class Wanted { kBlend, kExplainable };
 
 // `model` is a model file or a sweep's folder. Throws InputError.
 std::filesystem::path model_file_of(const std::filesystem::path& model, const std::string& dataset,

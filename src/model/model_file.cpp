@@ -43,7 +43,8 @@ void check(const ModelFile& file) {
     throw InputError("its targets do not fit together");
   }
   if (const auto& [columns, values] = file.disagreements;
-      !values.empty() && (columns != targets || values.size() != file.residuals.values.size())) {
+      columns == 0 || !std::ranges::all_of(values, [](double value) { return value >= 0; }) ||
+      (!values.empty() && (columns != targets || values.size() != file.residuals.values.size()))) {
     throw InputError("its residuals do not fit together");
   }
   for (std::size_t t = 0; t < targets; ++t) {

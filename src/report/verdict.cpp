@@ -122,7 +122,7 @@ void describe_power(const Standings& standings, Sentences& sentences) {
 void describe_blend(const Standings& standings, Sentences& sentences) {
   const auto* blend = standings.blend();
   if (blend == nullptr) return;
-  sentences.push_back(std::format("The blend, which mogat predict uses, has a test RMSE of {}.",
+  sentences.push_back(std::format("The blend of the models has a test RMSE of {}.",
                                   standings.digits(summarise(standings.scores(*blend)))));
 }
 

@@ -60,9 +60,6 @@ std::vector<double> prior_weights(const Mixture& parts) {
 
 // `parts` holds each model's chosen fit, and `measured` is of the validation rows.
 Mixture blend_of(Mixture parts, const Targets& measured) {
-  if (parts.size() > 1) {
-    std::erase_if(parts, [](const Part& part) { return part.job->key.search.model == kFloor; });
-  }
   drop_stragglers(parts);
   for (std::size_t t = 0; t < measured.columns && !parts.empty(); ++t) {
     std::vector<std::vector<double>> errors;
@@ -110,7 +107,7 @@ std::vector<ModelResult> combine(const Study& study, const DatasetResult& datase
                                 : ensemble_of(fits->second, model.network, table, folder);
       const bool searched = dataset.models[m].splits[split].finished;
       add_split(combined[m + 1], ensemble, searched, table);
-      if (!ensemble.empty()) chosen.push_back(ensemble.front());
+      if (!ensemble.empty() && model.name != kFloor) chosen.push_back(ensemble.front());
       finished &= searched;
     }
     const auto measured = table.measured.select(table.splits[split].valid);

@@ -11,6 +11,19 @@
 namespace mogat::store {
 namespace {
 
+// Networks had no `averaging` in the first journals, and trained as they do with it at 0.
+void migrate(Event& event) {
+  if (auto* end = std::get_if<Ended>(&event)) {
+    auto& values = end->job.config.values;
+    if (values.contains("patience")) values.try_emplace("averaging", 0.0);
+  } else if (auto* began = std::get_if<Began>(&event)) {
+    for (auto& [name, space, network] : began->study.models) {
+      if (!space.contains("patience") || space.contains("averaging")) continue;
+      space.hyperparameters.push_back({"averaging", 0.0, {0, 0.5}});
+    }
+  }
+}
+
 void begin(History& history, Began began) {
   std::vector<Table> tables;
   for (const auto& name : began.datasets) {
@@ -94,7 +107,9 @@ Replay replay(const std::filesystem::path& journal) {
   // A line is whole only with its newline, which is written last.
   for (std::int64_t number = 1; std::getline(file, line) && !file.eof(); ++number) {
     try {
-      result.history.apply(decode<Event>(line));
+      auto event = decode<Event>(line);
+      migrate(event);
+      result.history.apply(std::move(event));
     } catch (const InputError& error) {
       // A power cut can leave zeros in place of the blocks that were not yet synced.
       if (number > 1 && line.contains('\0') && file.peek() == EOF) break;

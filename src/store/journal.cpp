@@ -133,6 +133,10 @@ Predictions read_predictions(const fs::path& folder, const Extent& extent) {
   }
 }
 
+bool has_weights(const fs::path& folder, const JobKey& job) {
+  return fs::exists(weights_path(folder, job));
+}
+
 std::string read_weights(const fs::path& folder, const JobKey& job) {
   return read_file(weights_path(folder, job));
 }

@@ -64,6 +64,7 @@ bool in_use(const std::filesystem::path& folder);
 
 Predictions read_predictions(const std::filesystem::path& folder, const Extent& extent);
 // They are kept for the jobs that are among their search's Leaders.
+bool has_weights(const std::filesystem::path& folder, const JobKey& job);
 std::string read_weights(const std::filesystem::path& folder, const JobKey& job);
 
 }  // namespace mogat::store

@@ -129,9 +129,11 @@ std::unique_ptr<nn::Network> make_network(const ModelSpec& spec, const Config& c
 }  // namespace mogat::train
 
 mogat::ModelSpec mogat::network_spec(std::string name, Space space, const MakeNetwork& make) {
+  const bool needs_descriptors = make(space.configure(), 1)->plan.reads_descriptors();
   return {.name = std::move(name),
           .space = std::move(space),
           .network = true,
+          .needs_descriptors = needs_descriptors,
           .make = [make](const Config& config, int targets) {
             return std::make_unique<train::NetworkModel>(make(config, targets), config, targets);
           }};

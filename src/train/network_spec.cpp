@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/arithmetic.hpp"
+
 namespace mogat {
 
 Hyperparameter layers(int standard, Range search) { return {"layers", standard, {1, 12}, search}; }
@@ -15,15 +17,16 @@ Hyperparameter width(int standard, Range search, int most) {
 }
 
 Space network_space(std::vector<Hyperparameter> own, TrainingDefaults defaults) {
-  own.insert(
-      own.end(),
-      {{"dropout", defaults.dropout, {0, 0.95}, Range{0, 0.5}},
-       {"learning_rate", defaults.learning_rate, {1e-8, 1e6}, Range{3e-4, 1e-2, true}},
-       {"weight_decay", 1e-5, {0, 1}, Range{1e-6, 1e-2, true}},
-       {"batch_size", defaults.batch_size, {2, 4096}},
-       {"averaging", 0.1, {0, 0.5}},
-       {"patience", 30, {0, 100'000}},
-       {.key = "precision", .standard = "auto", .choices = {"auto", "fp32", "bf16", "int16"}}});
+  std::vector<std::string> precisions = {"auto"};
+  for (const auto name : kPrecisionNames) precisions.emplace_back(name);
+  own.insert(own.end(),
+             {{"dropout", defaults.dropout, {0, 0.95}, Range{0, 0.5}},
+              {"learning_rate", defaults.learning_rate, {1e-8, 1e6}, Range{3e-4, 1e-2, true}},
+              {"weight_decay", 1e-5, {0, 1}, Range{1e-6, 1e-2, true}},
+              {"batch_size", defaults.batch_size, {2, 4096}},
+              {"averaging", 0.1, {0, 0.5}},
+              {"patience", 30, {0, 100'000}},
+              {.key = "precision", .standard = "auto", .choices = precisions}});
   return {std::move(own)};
 }
 

@@ -1,6 +1,7 @@
 """mogat-sweep with the real models."""
 
 import csv
+import json
 import re
 
 import h5py
@@ -12,7 +13,10 @@ from sweeps import differences, events, job_predictions, stored, trials
 MODELS = ("mogat", "attentivefp", "svm", "mean")
 COMBINED = ("blend", "mogat-ensemble", "attentivefp-ensemble", "svm-ensemble")
 STUDY = ("--models", "mogat,attentivefp,svm", "--trials", 4, "--epochs", 10, "--pruner", "halving")
-STUDY += ("--set", "width=16:32,layers=2:3,batch_size=8,learning_rate=0.003:0.01,c=0.2:1")
+STUDY += (
+    "--set",
+    "width=16:32,layers=2:3,batch_size=8,learning_rate=0.003:0.01,c=1:4,gamma=0.0002:0.0004",
+)
 
 
 @pytest.fixture(scope="module")
@@ -163,3 +167,36 @@ def test_the_blends_intervals_widen_where_its_members_disagree(study, mogat, sma
     widths = (columns["upper"] - columns["predicted"])[::8]
     assert np.corrcoef(variance, widths**2)[0, 1] > 0.999
     assert widths.max() > 1.2 * widths.min()
+
+
+def test_a_folder_is_explained_by_its_best_graph_network(study, mogat):
+    with h5py.File(study[0] / "results.h5") as results:
+        chosen = {model: results[f"best/small/{model}/trial"][()] for model in MODELS[:2]}
+    loss = dict.fromkeys(chosen, 0)
+    for job in trials(study[0]):
+        full = job["model"] in chosen and job["max_epochs"] == 10
+        if full and job["trial"] == chosen[job["model"]][job["split"]]:
+            loss[job["model"]] += job["valid_rmse"]
+    assert mogat.json("explain", study[0], "CCO")["molecules"][0]["model"] == min(
+        loss, key=loss.get
+    )
+
+
+def test_a_study_from_before_averaging_and_ensembles_can_be_extended(sweep, small_csv, tmp_path):
+    flags = ("--dataset", small_csv, "--models", "gcn", "--trials", 3, "--epochs", 2)
+    flags += ("--set", "width=16,learning_rate=0.001:0.002", "--out", tmp_path)
+    sweep(*flags, "--splits", 1, "--set", "averaging=0")
+    lines = events(tmp_path)
+    for line in lines:
+        line.get("config", {}).pop("averaging", None)
+    gcn = lines[0]["study"]["models"][0]
+    gcn["hyperparameters"] = [item for item in gcn["hyperparameters"] if item["key"] != "averaging"]
+    (tmp_path / "journal.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    fits = [job for job in trials(tmp_path) if job["model"] == "gcn"]
+    for job in sorted(fits, key=lambda job: job["valid_rmse"])[1:]:
+        (tmp_path / f"weights/small.gcn.0.{job['trial']}.bin").unlink()
+
+    assert "gcn.averaging was 0, and is now 0.1" in sweep.error(*flags, "--splits", 2)
+    done = sweep(*flags, "--splits", 2, "--set", "averaging=0")
+    assert "gcn-ensemble of small has no model file" in done.stderr
+    assert {job["config"].get("averaging") for job in trials(tmp_path)} == {0, None}

@@ -71,6 +71,14 @@ TEST(ModelFile, BlendsMembersOfDifferentModelsByWeight) {
   }
 }
 
+TEST(ModelFile, RefusesDisagreementsThatDoNotFit) {
+  auto file = assemble_model("mean", freesolv(), {fit("mean", 0)});
+  for (const auto& wrong : {Targets{0}, Targets{1, {1}}, Targets{1, file.residuals.values}}) {
+    file.disagreements = wrong;
+    EXPECT_THROW(parse_model(to_bytes(file)), InputError);
+  }
+}
+
 // Gives all its weight to the last of as many orders as its state has letters.
 class LastOrder : public Model {
  public:

@@ -156,6 +156,16 @@ std::vector<std::string> model_names() {
 INSTANTIATE_TEST_SUITE_P(Registered, EveryModel, testing::ValuesIn(model_names()),
                          [](const auto& info) { return info.param; });
 
+TEST(Training, AveragingChangesTheModelButNotTheFirstStep) {
+  const auto& spec = cli::find_model("gcn");
+  const auto predicted = [&](const char* averaging, const char* batch) {
+    const auto config = spec.space.configure({averaging, batch, "width=16"});
+    return run_trial(spec, config, freesolv(), freesolv().splits[0], {.epochs = 1}).valid_predicted;
+  };
+  EXPECT_EQ(predicted("averaging=0", "batch_size=64"), predicted("averaging=0.1", "batch_size=64"));
+  EXPECT_NE(predicted("averaging=0", "batch_size=8"), predicted("averaging=0.1", "batch_size=8"));
+}
+
 TEST(Hybrid, IgnoresTheUnitsOfItsDescriptors) {
   auto rescaled = freesolv();
   for (auto& molecule : rescaled.molecules) {

@@ -1,1 +1,1 @@
-mogat_test(store SOURCES store_test.cpp LINK mogat::store)
+mogat_test(store SOURCES ensembles_test.cpp store_test.cpp LINK mogat::store)

@@ -1,9 +1,24 @@
 #include "cli/sweep/kept_models.hpp"
 
+#include <algorithm>
+#include <format>
+#include <iostream>
+
 #include "model/model_file.hpp"
 #include "store/journal.hpp"
 
 namespace mogat::cli {
+namespace {
+
+// The first studies kept only the weights of each search's best fit.
+bool has_all_weights(const store::ModelResult& ensemble, const std::filesystem::path& folder) {
+  return std::ranges::all_of(ensemble.splits, [&](const auto& split) {
+    return std::ranges::all_of(
+        split.members, [&](const auto& fit) { return store::has_weights(folder, fit.job); });
+  });
+}
+
+}  // namespace
 
 void keep_models(const Dataset& dataset, const store::DatasetResult& results,
                  const store::History& history, const std::filesystem::path& folder) {
@@ -29,7 +44,14 @@ void keep_models(const Dataset& dataset, const store::DatasetResult& results,
     write_model(path, assemble_model(model.name, dataset, std::move(fits)));
   };
   for (const auto& model : results.models) keep(model);
-  for (const auto& model : results.combined) keep(model);
+  for (const auto& model : results.combined) {
+    if (model.name == store::kBlend || has_all_weights(model, folder)) {
+      keep(model);
+    } else {
+      std::cerr << std::format("{} of {} has no model file: the study lacks some of its weights\n",
+                               model.name, dataset.name);
+    }
+  }
 }
 
 }  // namespace mogat::cli
