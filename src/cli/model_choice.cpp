@@ -1,6 +1,5 @@
 #include "cli/model_choice.hpp"
 
-#include <algorithm>
 #include <format>
 #include <iostream>
 
@@ -42,15 +41,14 @@ std::filesystem::path model_file_of(const std::filesystem::path& model, const st
               << ": " << blend.string() << '\n';
     return blend;
   }
-  const auto* winner = store::validation_winner(chosen);
-  store::DatasetResult explainable;
+  store::DatasetResult candidates{.models = chosen.models};
   if (wanted == Wanted::kExplainable) {
-    std::ranges::copy_if(chosen.models, std::back_inserter(explainable.models), [](const auto& m) {
-      const auto& spec = find_model(m.name);
-      return spec.network && !spec.needs_descriptors;
+    std::erase_if(candidates.models, [](const auto& candidate) {
+      const auto& spec = find_model(candidate.name);
+      return !spec.network || spec.needs_descriptors;
     });
-    winner = store::validation_winner(explainable);
   }
+  const auto* winner = store::validation_winner(candidates);
   const char* const kind = wanted == Wanted::kExplainable ? "graph network" : "model";
   if (winner == nullptr) {
     throw InputError(std::format("{} has no {} that was trained on every split of {}",

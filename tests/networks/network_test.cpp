@@ -40,6 +40,15 @@ class Network : public testing::TestWithParam<std::string> {
         .mean();
   }
 
+  // From the gradient in fp32.
+  double gradient_gap(Precision precision) {
+    const Data many(60);
+    auto lessons = subject.course(many);
+    const auto lesson = lessons.lesson(many.rows, 0);
+    return distance(subject.gradient(lesson, ops::fastest_backend(precision)),
+                    subject.gradient(lesson, fused()));
+  }
+
   train::ComputeScope scope;
   Data data{7};
   Subject subject{GetParam()};
@@ -131,22 +140,14 @@ TEST_P(Network, FusedFormsAndPaddingKeepTheTwinsResultWithDropout) {
 
 TEST_P(Network, Bf16GradientIsCloseToFp32) {
   if (ops::fastest_precision() != Precision::bf16) GTEST_SKIP() << "this processor has no bf16";
-  const Data many(60);
-  auto lessons = subject.course(many);
-  const auto lesson = lessons.lesson(many.rows, 0);
-  const auto gap = distance(subject.gradient(lesson, ops::fastest_backend(Precision::bf16)),
-                            subject.gradient(lesson, fused()));
+  const auto gap = gradient_gap(Precision::bf16);
   EXPECT_GT(gap, 0);
   // Weave reads normalised values through bumps a tenth as wide, which magnifies rounding.
   EXPECT_LT(gap, GetParam() == "weave" ? 0.3 : 0.15);
 }
 
 TEST_P(Network, Int16GradientIsCloseToFp32) {
-  const Data many(60);
-  auto lessons = subject.course(many);
-  const auto lesson = lessons.lesson(many.rows, 0);
-  const auto gap = distance(subject.gradient(lesson, ops::fastest_backend(Precision::int16)),
-                            subject.gradient(lesson, fused()));
+  const auto gap = gradient_gap(Precision::int16);
   EXPECT_GT(gap, 0);
   EXPECT_LT(gap, 0.03);
 }
