@@ -176,6 +176,14 @@ def test_the_results_file_alone_gives_the_same_tables(mogat, esol, tmp_path):
     assert "MoGAT is not explained" in (tmp_path / "report.html").read_text()
 
 
+def test_the_best_network_that_can_be_explained_stands_in_for_the_papers(sweep, tmp_path):
+    flags = ("--trials", 1, "--splits", 1, "--epochs", 4, "--set", "width=32", "--out", tmp_path)
+    sweep("--dataset", "esol", "--models", "gcn,weave,hybrid", *flags)
+    assert table(tmp_path, "esol-scores")[0]["model"] == "hybrid"
+    assert table(tmp_path, "esol-klopman")
+    assert len(table(tmp_path, "esol-paper-molecules")) == 10
+
+
 def test_a_folder_without_a_study_is_refused(mogat, tmp_path):
     assert str(tmp_path) in mogat.error("report", tmp_path)
     assert list(tmp_path.iterdir()) == []

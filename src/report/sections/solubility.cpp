@@ -182,18 +182,24 @@ class Figures {
   std::vector<Explained> models_;
 };
 
-// The paper's two. Failing those, the best network.
-std::vector<std::string> models_to_explain(const Standings& standings, const store::Study& study) {
+// Tried in order, until `wanted` of them are explained.
+struct Candidates {
+  std::vector<std::string> names;
+  std::size_t wanted = 1;
+};
+
+// The paper's two. Failing those, the best network that can be explained, as `hybrid` cannot.
+Candidates models_to_explain(const Standings& standings, const store::Study& study) {
   std::vector<std::string> names;
   for (const char* name : {"mogat", "attentivefp"}) {
     if (standings.find(name) != nullptr) names.emplace_back(name);
   }
+  if (!names.empty()) return {names, names.size()};
   for (const auto& entry : standings.compared()) {
     const auto space = std::ranges::find(study.models, entry.name(), &store::ModelSpace::name);
-    if (names.empty() && space != study.models.end() && space->network)
-      names.push_back(entry.name());
+    if (space != study.models.end() && space->network) names.push_back(entry.name());
   }
-  return names;
+  return {names};
 }
 
 }  // namespace
@@ -201,7 +207,7 @@ std::vector<std::string> models_to_explain(const Standings& standings, const sto
 Section solubility_section(const Standings& standings, const store::Study& study,
                            const Explainer& explain) {
   Section section{"Explanations"};
-  const auto names = models_to_explain(standings, study);
+  const auto [names, wanted] = models_to_explain(standings, study);
   if (!standings.is_built_in("esol") || names.empty()) return section;
   if (!standings.finished) {
     section.blocks.emplace_back(
@@ -213,6 +219,7 @@ Section solubility_section(const Standings& standings, const store::Study& study
   for (const auto& subject : subjects) molecules.push_back(&subject.molecule);
   std::vector<Explained> models;
   for (const auto& name : names) {
+    if (models.size() == wanted) break;
     try {
       models.push_back({name, explain(standings.table->name, name, molecules)});
     } catch (const InputError& error) {
