@@ -53,7 +53,7 @@ struct Status {
 
   explicit Status(const std::filesystem::path& folder) {
     bool alive = false;
-    if (std::filesystem::is_regular_file(folder / store::kJournalFile)) {
+    if (is_regular_file(folder / store::kJournalFile) && !store::has_only_results(folder)) {
       alive = store::in_use(folder);
       const auto history = store::read_history(folder);
       results = store::derive_results(history, folder);

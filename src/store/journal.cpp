@@ -31,6 +31,10 @@ fs::path prepared(const fs::path& folder) {
                        " but no journal: choose another --out");
     }
   }
+  if (fs::exists(folder / kResultsFile, error) && !fs::exists(folder / kPredictionsFile, error)) {
+    throw InputError(folder.string() + " cannot be resumed without its " + kPredictionsFile +
+                     ": put that back, or choose another --out");
+  }
   fs::create_directories(folder / kWeightsFolder, error);
   if (error) throw InputError("cannot create " + folder.string() + ": " + error.message());
   return folder;

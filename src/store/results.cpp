@@ -87,10 +87,13 @@ Results derive_results(const History& history, const fs::path& folder) {
   return results;
 }
 
+bool has_only_results(const fs::path& folder) {
+  return fs::exists(folder / kResultsFile) &&
+         !(fs::exists(folder / kJournalFile) && fs::exists(folder / kPredictionsFile));
+}
+
 Results read_results(const fs::path& folder) {
-  if (!fs::exists(folder / kJournalFile) && fs::exists(folder / kResultsFile)) {
-    return read_hdf5(folder / kResultsFile);
-  }
+  if (has_only_results(folder)) return read_hdf5(folder / kResultsFile);
   return derive_results(read_history(folder), folder);
 }
 

@@ -76,8 +76,11 @@ Tested score_on_test(FinishedJob job, Targets predicted, const Table& table);
 struct History;
 Results derive_results(const History& history, const std::filesystem::path& folder);
 
-// Reads the journal of a study that is running, killed or done, and changes nothing. A folder
-// without a journal is read from its results.h5. Throws InputError.
+// Whether the folder has a results.h5, but lacks the journal or the predictions behind it.
+bool has_only_results(const std::filesystem::path& folder);
+
+// Reads the journal of a study that is running, killed or done, or else its results.h5, and
+// changes nothing. Throws InputError.
 Results read_results(const std::filesystem::path& folder);
 
 // Replaces folder/results.h5 in one step, so that a reader never sees half a file.

@@ -137,6 +137,19 @@ def test_a_sweeps_folder_stands_for_its_blend_or_else_its_winner(
     assert predict(tmp_path / "s", "CCO") == predict(svm, "CCO")
 
 
+def test_a_study_is_usable_without_the_files_that_resuming_needs(
+    mogat, sweep, predict, small_csv, tmp_path
+):
+    study = tmp_path / "s"
+    flags = ("--dataset", small_csv, "--models", "svm", "--trials", 1, "--out", study)
+    sweep(*flags)
+    whole = predict(study, "CCO")
+    (study / "predictions.bin").unlink()
+    assert "cannot be resumed without its predictions.bin" in sweep.error(*flags)
+    assert predict(study, "CCO") == whole
+    assert mogat.json("status", study)["state"] == "finished"
+
+
 DAMAGE = {
     "cut short": lambda data: data[: len(data) // 2],
     "checksum does not match": lambda data: data[:-1] + bytes([data[-1] ^ 1]),
