@@ -26,6 +26,8 @@ void refuse_bad_rows(const Records& records) {
   throw InputError(message + "Mend them, or leave them out with --skip-bad-rows");
 }
 
+std::string split_kind(const DataRequest& request) { return request.split.value_or("random"); }
+
 void check_parts(const Dataset& dataset) {
   for (std::size_t k = 0; k < dataset.splits.size(); ++k) {
     const auto& [train, valid, test] = dataset.splits[k];
@@ -49,7 +51,7 @@ Dataset load_cache(const DataRequest& request, bool descriptors) {
     return InputError(request.dataset + " is a dataset cache " + cause + ": write it again");
   };
   if (!request.smiles.empty() || !request.split_file.empty() ||
-      (request.split != "random" && request.split != dataset.split_kind) ||
+      (request.split && request.split != dataset.split_kind) ||
       (!request.targets.empty() && request.targets != dataset.target_names)) {
     throw refuse("whose columns and splits are fixed");
   }
@@ -95,14 +97,14 @@ std::vector<Split> make_splits(const Records& records, const DataRequest& reques
     } catch (const InputError& error) {
       throw InputError(std::format("{} has too few distinct {} for a {} split: {}", records.source,
                                    request.split == "scaffold" ? "scaffolds" : "molecules",
-                                   request.split, error.what()));
+                                   split_kind(request), error.what()));
     }
   }
   return splits;
 }
 
 void check_request(const DataRequest& request) {
-  check_choice("split", request.split, {"random", "scaffold", "kfold"});
+  check_choice("split", split_kind(request), {"random", "scaffold", "kfold"});
   if (request.splits && (*request.splits < 1 || *request.splits > kMaxSplits)) {
     throw InputError(std::format("--splits must be from 1 to {}", kMaxSplits));
   }
@@ -118,7 +120,7 @@ Dataset load_dataset(const DataRequest& request, bool descriptors, int threads) 
   if (!request.skip_bad_rows) refuse_bad_rows(records);
   check_targets(records);
   records.dataset.splits = make_splits(records, request);
-  records.dataset.split_kind = request.split_file.empty() ? request.split : "file";
+  records.dataset.split_kind = request.split_file.empty() ? split_kind(request) : "file";
   check_parts(records.dataset);
   return std::move(records.dataset);
 }

@@ -22,7 +22,7 @@ int data_cache(const Arguments& arguments) {
   data.add_to(options);
   options.value("out", out, "FILE", "the file to write")
       .value("seed", seed, "N", "the seed of the splits (default 0)")
-      .flag("graphs-only", graphs_only, "leave out the descriptors that trees and svm need")
+      .flag("graphs-only", graphs_only, "leave out the descriptors that hybrid, trees and svm need")
       .threads(threads)
       .parse(arguments);
 

@@ -47,7 +47,7 @@ std::vector<chem::DataRequest> DataOptions::requests(std::uint64_t seed) const {
   auto files = paths(split_files);
   if (sources.empty())
     throw InputError("--dataset is missing: name esol, freesolv, lipophilicity or a file");
-  if (!files.empty() && split != "random")
+  if (!files.empty() && split && split != "random")
     throw InputError("give either --split or --split-file, not both");
   if (files.size() == 1 && std::filesystem::is_directory(files.front())) {
     files = std::vector(sources.size(), files.front());

@@ -15,7 +15,7 @@ struct DataOptions {
   std::vector<std::string> datasets;
   std::string smiles;
   std::vector<std::string> targets;
-  std::string split = "random";
+  std::optional<std::string> split;
   std::vector<std::string> split_files;  // one for each dataset, or one folder of NAME.csv
   std::optional<int> splits;
   bool skip_bad_rows = false;

@@ -241,3 +241,11 @@ def test_a_dataset_cache_trains_as_its_table_does(mogat, small_csv, tmp_path):
     assert mogat.json(*train, cache)["test_rmse"] == mogat.json(*train, small_csv)["test_rmse"]
     cache.write_bytes(cache.read_bytes()[:-1])
     assert "cut short" in mogat.error(*train, cache)
+
+
+def test_a_cache_of_other_splits_than_those_asked_for_is_refused(mogat, small_csv, tmp_path):
+    cache = tmp_path / "small.cache"
+    mogat("data", "cache", "--dataset", small_csv, "--split", "scaffold", "--out", cache)
+    train = ("train", "--model", "mean", "--dataset", cache)
+    mogat(*train)
+    assert "splits are fixed" in mogat.error(*train, "--split", "random")

@@ -88,7 +88,7 @@ void SweepOptions::parse(const Arguments& arguments) {
     }
     // These are two ways to say one thing, so either flag overrides both keys.
     if (given.given("split")) data.split_files.clear();
-    if (given.given("split-file")) data.split = "random";
+    if (given.given("split-file")) data.split.reset();
     read_flags(*this, arguments);
   }
   json = json || given.json();
