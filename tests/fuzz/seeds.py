@@ -1,8 +1,10 @@
 """seeds.py table|model FOLDER: writes the valid files from which a fuzzer starts."""
 
 import gzip
+import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -40,10 +42,15 @@ def seed_models(folder):
     data = folder / "data.csv"
     data.write_text(tables.text([tables.HEADER, *tables.ROWS]))
     settings = {"mean": "", "svm": "epsilon=0.8", "trees": "rounds=3,smallest_leaf=1"}
-    settings |= dict.fromkeys(["mogat", "gcn", "weave", "mpnn", "dmpnn"], SMALL_NETWORK)
+    settings |= dict.fromkeys(["mogat", "gcn", "weave", "mpnn", "dmpnn", "hybrid"], SMALL_NETWORK)
     for model, setting in settings.items():
         flags = ["--model", model, "--set", setting, "--epochs", "1", "--out", folder / model]
         subprocess.run([ROOT / "build/bin/mogat", "train", "--dataset", data, *flags], check=True)
+    with tempfile.TemporaryDirectory() as study:
+        flags = ["--models", "gcn,svm", "--set", SMALL_NETWORK, "--trials", "1", "--epochs", "1"]
+        sweep = [ROOT / "build/bin/mogat-sweep", "--dataset", data, "--splits", "2", "--out", study]
+        subprocess.run([*sweep, *flags], check=True)
+        shutil.copy(f"{study}/models/data/blend.mogat", folder / "blend")
     data.unlink()
 
 
